@@ -1,0 +1,31 @@
+version: "2"
+run:
+  tests: true
+linters:
+  default: standard
+  enable:
+    - containedctx
+    - copyloopvar
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable:
+    - gofmt
