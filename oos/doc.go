@@ -1,0 +1,17 @@
+// Package oos places new vertices in an embedding without refitting it: the
+// out-of-sample extension.
+//
+// A service embeds its graph once with package spectral, builds an extension,
+// and from then on needs only a new vertex's edges to the fitted vertices.
+//
+//   - [LeastSquares] extends any spectral embedding, in time proportional to
+//     the new vertex's degree. It is the one to start with.
+//   - [MaxLikelihood] extends an adjacency embedding by constrained maximum
+//     likelihood, in time proportional to the number of fitted vertices.
+//
+// Extensions are immutable and safe to share between goroutines.
+//
+// Reference: Levin, Roosta, Tang, Mahoney and Priebe, "Limit theorems for
+// out-of-sample extensions of the adjacency and Laplacian spectral
+// embeddings", JMLR 22 (2021).
+package oos
