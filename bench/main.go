@@ -1,0 +1,90 @@
+// Bench times each public operation beside the fastest tools for it, on the
+// same input, checks that the answers agree, and prints a Markdown table.
+//
+//	bench/install-peers                  # once: SciPy, scikit-learn, R and the rest
+//	go run ./bench                       # everything
+//	go run ./bench -only stationary,knn -input 'd=2' -max 100000
+//	go run ./bench -only stationary -alone -workers 1 -cpuprofile cpu.prof
+//
+// Each operation is one file that registers a function, which passes one trial
+// for each input to suite.compare. Its peers are functions in peers/*.py; see
+// peers/serve.py.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"os/signal"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+	"strings"
+)
+
+// operations maps the name that -only takes to the function that runs its trials.
+var operations = map[string]func(*suite) error{}
+
+func main() {
+	log.SetFlags(0)
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	s := &suite{ctx: ctx, servers: map[string]*server{}}
+	defer s.close()
+
+	all := strings.Join(slices.Sorted(maps.Keys(operations)), ",")
+	only := flag.String("only", all, "operations to run")
+	input := flag.String("input", "", "run only the inputs whose name matches this `regexp`")
+	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
+	flag.IntVar(&s.minSize, "min", 0, "skip inputs with fewer vertices")
+	flag.IntVar(&s.maxSize, "max", 1_000_000, "skip inputs with more vertices")
+	flag.IntVar(&s.workers, "workers", 0, "our workers (0: all cores)")
+	flag.Uint64Var(&s.seed, "seed", 1, "seed of the inputs")
+	flag.BoolVar(&s.alone, "alone", false, "skip the peers")
+	flag.StringVar(&s.peerDir, "peers", envOr("LATENTGRAPH_PEERS", "bench/.peers"), "`folder` that install-peers filled")
+	flag.StringVar(&s.dataDir, "data", envOr("LATENTGRAPH_DATA", "../shared/data"), "`folder` of public data")
+	flag.Parse()
+
+	var err error
+	if s.input, err = regexp.Compile(*input); err != nil {
+		return err
+	}
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	fmt.Print(tableHeader)
+	for name := range strings.SplitSeq(*only, ",") {
+		operation, ok := operations[name]
+		if !ok {
+			return fmt.Errorf("no operation %q: choose from %s", name, all)
+		}
+		if err := operation(s); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	if s.unconfirmed > 0 {
+		return fmt.Errorf("in %d rows, peers answered and none agreed", s.unconfirmed)
+	}
+	return nil
+}
+
+func envOr(name, fallback string) string {
+	return cmp.Or(os.Getenv(name), fallback)
+}
