@@ -10,6 +10,9 @@ const MaxVertices = math.MaxInt32 - 1
 // rowGrain is the chunk size of loops that do a little work for each arc.
 const rowGrain = 2048
 
+// arcGrain is the chunk size of loops that do a little work for each index.
+const arcGrain = 1 << 15
+
 // A Matrix is a square matrix in compressed sparse rows. Row v occupies
 // [Start[v], Start[v+1]) of Col and Weight. It is canonical when every row
 // ascends strictly and every weight is positive and finite; a graph.CSR's

@@ -1,0 +1,98 @@
+package graph
+
+import (
+	"reflect"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// Compile checks g and returns it as a CSR, with its weights if it is
+// [Weighted]. A *CSR is returned as it is, so compile a graph once if you will
+// use it more than once.
+func Compile(g Graph) (*CSR, error) {
+	if isNil(g) {
+		return nil, fault.Invalidf("graph: the graph is nil")
+	}
+	switch g := g.(type) {
+	case *CSR:
+		return g, nil
+	case *sparse.Matrix:
+		return newCSR(g), nil
+	}
+	m, err := copyRows(g)
+	if err != nil {
+		return nil, err
+	}
+	team := fullTeam()
+	defer team.Close()
+	return finish(m, m.Canonicalize(team))
+}
+
+// finish wraps a canonical matrix, unless making it failed.
+func finish(m *sparse.Matrix, err error) (*CSR, error) {
+	if err != nil {
+		return nil, err
+	}
+	return newCSR(m), nil
+}
+
+// isNil reports whether an interface is nil or holds a nil pointer or function.
+func isNil[T any](value T) bool {
+	v := reflect.ValueOf(value)
+	return !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil()
+}
+
+// copyRows returns the checked rows of g, in the order in which it lists them.
+func copyRows(g Graph) (*sparse.Matrix, error) {
+	n := g.Len()
+	if err := checkSize(n); err != nil {
+		return nil, err
+	}
+	m := &sparse.Matrix{Start: make([]int, n+1)}
+	weighted, _ := g.(Weighted)
+	var (
+		heads   []int
+		weights []float64
+	)
+	for v := range n {
+		heads = g.AppendOut(heads[:0], v)
+		m.Col = grow(m.Col, len(heads))
+		for _, u := range heads {
+			if !isVertex(u, n) {
+				return nil, rangeError(v, u, n)
+			}
+			m.Col = append(m.Col, int32(u))
+		}
+		m.Start[v+1] = len(m.Col)
+		if weighted != nil {
+			weights = weighted.AppendWeights(weights[:0], v)
+			if err := checkRowWeights(v, heads, weights); err != nil {
+				return nil, err
+			}
+			m.Weight = append(grow(m.Weight, len(weights)), weights...)
+		}
+	}
+	return m, nil
+}
+
+// grow makes room for more entries by doubling, which copies a long slice far
+// less often than append does.
+func grow[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, 2*len(s)+more), s...)
+}
+
+func checkRowWeights(v int, heads []int, weights []float64) error {
+	if len(weights) != len(heads) {
+		return fault.Invalidf("graph: vertex %d has %d arcs but %d weights", v, len(heads), len(weights))
+	}
+	for i, w := range weights {
+		if !isWeight(w) {
+			return weightError(v, heads[i], w)
+		}
+	}
+	return nil
+}

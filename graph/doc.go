@@ -1,0 +1,2 @@
+// Package graph holds the directed graphs that the rest of the module reads.
+package graph

@@ -1,0 +1,40 @@
+package graph
+
+import (
+	"math"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+)
+
+// The kinds of error, for errors.Is. All packages of the module share them.
+var (
+	// ErrInvalid marks input that has no meaning, such as a negative weight.
+	ErrInvalid = fault.ErrInvalid
+	// ErrTooLarge marks input beyond a stated limit.
+	ErrTooLarge = fault.ErrTooLarge
+)
+
+func checkSize(n int) error {
+	if n < 0 {
+		return fault.Invalidf("graph: the number of vertices is %d; it cannot be negative", n)
+	}
+	if n > MaxVertices {
+		return fault.Newf(ErrTooLarge, "graph: %d vertices are more than the limit of %d", n, MaxVertices)
+	}
+	return nil
+}
+
+// isVertex reports whether 0 ≤ v < n. A negative v wraps to a huge value.
+func isVertex[I constraints.Integer](v I, n int) bool { return uint64(v) < uint64(n) }
+
+func isWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
+
+func rangeError[I, J constraints.Integer](from I, to J, n int) error {
+	return fault.Invalidf("graph: arc %d→%d has an end outside the %d vertices; number them from 0, or use FromKeys", from, to, n)
+}
+
+func weightError[K comparable](from, to K, w float64) error {
+	return fault.Invalidf("graph: arc %v→%v has weight %v; weights must be finite and not negative", from, to, w)
+}

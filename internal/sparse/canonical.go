@@ -1,0 +1,106 @@
+package sparse
+
+import (
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// Canonicalize sorts every row in place, merges repeated arcs and drops zeros.
+// Repeats count once without weights, and add up in row order with them. The
+// only error is a sum that overflows.
+func (m *Matrix) Canonicalize(team *parallel.Team) error {
+	n := m.Len()
+	sizes := make([]int, n+1)
+	kept := team.Sum(n, rowGrain, func(lo, hi int) float64 {
+		var sorter rowSorter
+		total := 0
+		for v := lo; v < hi; v++ {
+			row, weights := m.Row(v), m.RowWeights(v)
+			sorter.sort(row, weights)
+			sizes[v+1] = mergeRepeats(row, weights)
+			total += sizes[v+1]
+		}
+		return float64(total)
+	})
+	if int(kept) < len(m.Col) {
+		*m = *m.truncateRows(team, sizes)
+	}
+	return m.SettleWeights(team)
+}
+
+// SettleWeights forgets the weights of m if all are 1, and reports the first
+// arc whose weight has overflowed.
+func (m *Matrix) SettleWeights(team *parallel.Team) error {
+	if !slices.ContainsFunc(m.Weight, func(w float64) bool { return w != 1 }) {
+		m.Weight = nil
+		return nil
+	}
+	return team.Try(len(m.Weight), arcGrain, func(_, lo, hi int) error {
+		i := slices.Index(m.Weight[lo:hi], math.Inf(1))
+		if i < 0 {
+			return nil
+		}
+		next, _ := slices.BinarySearch(m.Start, lo+i+1)
+		return fault.Invalidf("graph: the weights of arc %d→%d add up to +Inf; scale the weights down", next-1, m.Col[lo+i])
+	})
+}
+
+// truncateRows returns a copy of m with the first sizes[v+1] arcs of each row v.
+func (m *Matrix) truncateRows(team *parallel.Team, sizes []int) *Matrix {
+	t := Allocate(sizes, m.Weight != nil)
+	team.For(m.Len(), rowGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			copy(t.Row(v), m.Row(v))
+			copy(t.RowWeights(v), m.RowWeights(v))
+		}
+	})
+	return t
+}
+
+// mergeRepeats moves the distinct arcs of a sorted row to its front and returns
+// their number.
+func mergeRepeats(row []int32, weights []float64) int {
+	if weights == nil {
+		return len(slices.Compact(row))
+	}
+	size := 0
+	for i, u := range row {
+		switch {
+		case weights[i] == 0:
+		case size > 0 && row[size-1] == u:
+			weights[size-1] += weights[i]
+		default:
+			row[size], weights[size] = u, weights[i]
+			size++
+		}
+	}
+	return size
+}
+
+// A rowSorter holds the scratch space for sorting rows, one at a time.
+type rowSorter struct {
+	keys    []uint64
+	weights []float64
+}
+
+// sort orders a row by head, stably, and its weights, if any, with it.
+func (s *rowSorter) sort(row []int32, weights []float64) {
+	if slices.IsSorted(row) {
+		return
+	}
+	if weights == nil {
+		slices.Sort(row)
+		return
+	}
+	s.keys, s.weights = s.keys[:0], append(s.weights[:0], weights...)
+	for i, u := range row {
+		s.keys = append(s.keys, uint64(u)<<33|uint64(i))
+	}
+	slices.Sort(s.keys)
+	for i, key := range s.keys {
+		row[i], weights[i] = int32(key>>33), s.weights[key&(1<<33-1)]
+	}
+}

@@ -1,0 +1,103 @@
+package sparse
+
+import (
+	"sync/atomic"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// Induced returns the arcs among distinct vertices, with vertices[i] renumbered
+// to i. It costs O(m.Len()) beyond the rows it reads; Renumber does not.
+func (m *Matrix) Induced(team *parallel.Team, vertices []int32) *Matrix {
+	return m.Renumber(team, vertices, Positions(m.Len(), vertices))
+}
+
+// Permute returns m with order[i] renumbered to i, for a permutation order.
+func (m *Matrix) Permute(team *parallel.Team, order []int32) *Matrix {
+	return m.Induced(team, order)
+}
+
+// Positions returns, for each of n vertices, its index in vertices or else -1.
+// It inverts a permutation.
+func Positions(n int, vertices []int32) []int32 {
+	position := make([]int32, n)
+	for v := range position {
+		position[v] = -1
+	}
+	for i, v := range vertices {
+		position[v] = int32(i)
+	}
+	return position
+}
+
+// Renumber returns the rows of the given vertices, sorted, with each head u
+// replaced by position[u] and left out if that is negative. One position table
+// serves all the weak components of a graph; see Group.
+func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matrix {
+	n := len(vertices)
+	sizes := make([]int, n+1)
+	keepsAll := n == m.Len()
+	team.For(n, rowGrain, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := m.Row(int(vertices[i]))
+			sizes[i+1] = len(row)
+			if !keepsAll {
+				sizes[i+1] = countKept(row, position)
+			}
+		}
+	})
+	sub := Allocate(sizes, m.Weight != nil)
+	team.For(n, rowGrain, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			v, at := int(vertices[i]), sub.Start[i]
+			weights := m.RowWeights(v)
+			for j, u := range m.Row(v) {
+				if head := position[u]; head >= 0 {
+					sub.Col[at] = head
+					if weights != nil {
+						sub.Weight[at] = weights[j]
+					}
+					at++
+				}
+			}
+		}
+		// Sorting apart from gathering lets the cache misses above overlap.
+		var sorter rowSorter
+		for i := lo; i < hi; i++ {
+			sorter.sort(sub.Row(i), sub.RowWeights(i))
+		}
+	})
+	return sub
+}
+
+func countKept(row, position []int32) int {
+	kept := 0
+	for _, u := range row {
+		kept += bit(position[u] >= 0)
+	}
+	return kept
+}
+
+// WithoutLoops returns m without its arcs v→v: m itself if it has none.
+func (m *Matrix) WithoutLoops(team *parallel.Team) *Matrix {
+	var found atomic.Bool
+	team.For(m.Len(), rowGrain, func(_, lo, hi int) {
+		for v := lo; v < hi && !found.Load(); v++ {
+			for _, u := range m.Row(v) {
+				if int(u) == v {
+					found.Store(true)
+				}
+			}
+		}
+	})
+	if !found.Load() {
+		return m
+	}
+	return Generate(team, m.Len(), m.Weight != nil, func(v int, row *Row) {
+		for arc := m.Start[v]; arc < m.Start[v+1]; arc++ {
+			if u := m.Col[arc]; int(u) != v {
+				row.Add(u, m.WeightAt(arc))
+			}
+		}
+	})
+}
