@@ -1,0 +1,37 @@
+package oos
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// embedAll returns a count × dim matrix whose rows embed fills in parallel,
+// grain at a time. An empty batch gives an empty matrix. An error from embed
+// comes back with the number of the first row that failed.
+func embedAll(ctx context.Context, count, dim, grain int, opt *Options, embed func(worker, i int, dst []float64) error) (*mat.Dense, error) {
+	o := opt.orDefault()
+	team := parallel.NewTeam(ctx, o.Workers)
+	defer team.Close()
+	meter := parallel.NewMeter(o.Progress, "extend", float64(count))
+	data := make([]float64, count*dim)
+	err := team.Try(count, grain, func(worker, lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			if err := embed(worker, i, data[i*dim:(i+1)*dim]); err != nil {
+				return fmt.Errorf("%w (row %d of the batch)", err, i)
+			}
+		}
+		meter.Add(float64(hi - lo))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if count == 0 {
+		return &mat.Dense{}, nil
+	}
+	return mat.NewDense(count, dim, data), nil
+}
