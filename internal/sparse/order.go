@@ -1,0 +1,106 @@
+package sparse
+
+const (
+	// patchSize is the number of vertices at which a patch stops growing: its
+	// share of a vector fits the first-level cache.
+	patchSize = 1024
+	// searchBatch is the number of rows whose cache misses a search overlaps.
+	searchBatch = 32
+)
+
+// LocalOrder returns the vertices in an order, for Permute, that keeps the
+// ends of most arcs close together. It grows one breadth-first patch after
+// another, each from the rim of an earlier one, so a run of consecutive
+// vertices is a compact region rather than a thin shell. It reads each arc once.
+func (m *Matrix) LocalOrder() []int32 {
+	n := m.Len()
+	s := newSearch(m)
+	rim := make([]int32, 0, n) // placed, but with their rows still unread
+	for root, next := 0, 0; s.size < n; {
+		start := s.size
+		if next < len(rim) {
+			if next%searchBatch == 0 {
+				s.prefetch(rim[next:min(next+searchBatch, len(rim))])
+			}
+			s.expand(rim[next])
+			next++
+		} else {
+			for s.seen[root] != 0 {
+				root++
+			}
+			s.add(int32(root))
+		}
+		unread := s.grow(start, start+patchSize)
+		rim = append(rim, s.found[unread:s.size]...)
+	}
+	return s.found[:n]
+}
+
+// BreadthFirst returns the vertices that root reaches, nearest first. It gives
+// up and returns nil once more than width vertices wait to be visited, which
+// on a graph that is not long and thin happens almost at once.
+func (m *Matrix) BreadthFirst(root, width int) []int32 {
+	s := newSearch(m)
+	s.add(int32(root))
+	for next := 0; next < s.size && s.size < m.Len(); {
+		if s.size-next > width {
+			return nil
+		}
+		next = s.grow(next, s.size+max(width/4, 1))
+	}
+	return s.found[:s.size]
+}
+
+// A search lists the vertices of a matrix as it first meets them.
+type search struct {
+	m     *Matrix
+	seen  []uint8
+	found []int32 // one longer than needed, as expand writes before it tests
+	size  int
+	sink  int32 // keeps the loads of prefetch alive
+}
+
+func newSearch(m *Matrix) *search {
+	return &search{m: m, seen: make([]uint8, m.Len()), found: make([]int32, m.Len()+1)}
+}
+
+func (s *search) add(v int32) {
+	s.seen[v], s.found[s.size] = 1, v
+	s.size++
+}
+
+// expand adds the unseen heads of v. Whether a head is new cannot be
+// predicted, so the loop does not branch on it.
+func (s *search) expand(v int32) {
+	seen, found, size := s.seen, s.found, s.size
+	for _, u := range s.m.Row(int(v)) {
+		found[size] = u
+		size += int(seen[u] ^ 1)
+		seen[u] = 1
+	}
+	s.size = size
+}
+
+// grow expands found[next:] in turn until limit vertices are found or none is
+// left, and returns the position of the first that it did not expand.
+func (s *search) grow(next, limit int) int {
+	for fetched := next; next < s.size && s.size < limit; next++ {
+		if next == fetched {
+			fetched = min(next+searchBatch, s.size)
+			s.prefetch(s.found[next:fetched])
+		}
+		s.expand(s.found[next])
+	}
+	return next
+}
+
+// prefetch touches both ends of each row, so that the misses overlap.
+func (s *search) prefetch(vertices []int32) {
+	start, col, sink := s.m.Start, s.m.Col, s.sink
+	for _, v := range vertices {
+		if lo, hi := start[v], start[v+1]; lo < hi {
+			sink += col[lo] + col[hi-1]
+		}
+	}
+	s.sink = sink
+}
