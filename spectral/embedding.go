@@ -67,6 +67,9 @@ type Embedding struct {
 	// Method says which matrix was factorised.
 	Method Method
 
+	// Weighted says whether any arc had a weight other than 1.
+	Weighted bool
+
 	// OutDegree and InDegree hold the row and column sums of A, with Diagonal
 	// and without Regularization. InDegree is nil when the graph is undirected.
 	OutDegree, InDegree []float64
