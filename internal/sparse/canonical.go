@@ -15,11 +15,11 @@ func (m *Matrix) Canonicalize(team *parallel.Team) error {
 	n := m.Len()
 	sizes := make([]int, n+1)
 	kept := team.Sum(n, rowGrain, func(lo, hi int) float64 {
-		var sorter rowSorter
+		var sorter RowSorter
 		total := 0
 		for v := lo; v < hi; v++ {
 			row, weights := m.Row(v), m.RowWeights(v)
-			sorter.sort(row, weights)
+			sorter.Sort(row, weights)
 			sizes[v+1] = mergeRepeats(row, weights)
 			total += sizes[v+1]
 		}
@@ -80,14 +80,14 @@ func mergeRepeats(row []int32, weights []float64) int {
 	return size
 }
 
-// A rowSorter holds the scratch space for sorting rows, one at a time.
-type rowSorter struct {
+// A RowSorter holds the scratch space for sorting rows, one at a time.
+type RowSorter struct {
 	keys    []uint64
 	weights []float64
 }
 
-// sort orders a row by head, stably, and its weights, if any, with it.
-func (s *rowSorter) sort(row []int32, weights []float64) {
+// Sort orders a row by head, stably, and its weights, if any, with it.
+func (s *RowSorter) Sort(row []int32, weights []float64) {
 	if slices.IsSorted(row) {
 		return
 	}

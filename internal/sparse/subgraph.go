@@ -62,9 +62,9 @@ func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matr
 			}
 		}
 		// Sorting apart from gathering lets the cache misses above overlap.
-		var sorter rowSorter
+		var sorter RowSorter
 		for i := lo; i < hi; i++ {
-			sorter.sort(sub.Row(i), sub.RowWeights(i))
+			sorter.Sort(sub.Row(i), sub.RowWeights(i))
 		}
 	})
 	return sub

@@ -1,0 +1,133 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+	"github.com/latentgraph/latentgraph/internal/spatial"
+)
+
+// KNN returns the unweighted directed graph in which each row of points has arcs
+// to the k other rows nearest to it in Euclidean distance, for 1 ≤ k < rows.
+// It is exact: of two points at one distance, the lower index is the nearer.
+//
+// In few dimensions it searches a k-d tree, in about O(n (k + log n)) time,
+// however many points coincide. Where a tree would not help it compares all
+// pairs, in O(n² dim) time. Memory is O(n (k + dim)).
+func KNN(ctx context.Context, points mat.Matrix, k int, opt *Options) (*CSR, error) {
+	found, err := nearestPoints(ctx, points, k, false, opt)
+	if err != nil {
+		return nil, err
+	}
+	return found.Graph, nil
+}
+
+// Neighbors is a nearest-neighbour graph with the distances behind it. They are
+// not the graph's weights, since a weight is an affinity and 0 means no arc.
+type Neighbors struct {
+	// Graph has an arc from each point to each of its k nearest.
+	Graph *CSR
+	// Lengths[v*k+i] is the distance from v to the i-th vertex that
+	// Graph.AppendOut lists for it.
+	Lengths []float64
+	// Radii[v] is the distance from v to the farthest of its k neighbours.
+	Radii []float64
+}
+
+// Nearest is [KNN] with the distances kept, as Isomap and the metric estimate
+// of density need them.
+func Nearest(ctx context.Context, points mat.Matrix, k int, opt *Options) (*Neighbors, error) {
+	return nearestPoints(ctx, points, k, true, opt)
+}
+
+// NearestFunc is [Nearest] for n objects and the caller's own distance from
+// object i to object j. That need not be symmetric or a metric, but must not be
+// negative or NaN. It is called once for each i ≠ j, from several goroutines at
+// once unless Options.Workers is 1.
+func NearestFunc(ctx context.Context, n int, distance func(i, j int) float64, k int, opt *Options) (*Neighbors, error) {
+	if distance == nil {
+		return nil, fault.Invalidf("graph: the distance function is nil")
+	}
+	j := opt.start(ctx)
+	defer j.team.Close()
+	bad := func(from, to int, dist float64) error {
+		return fault.Invalidf("graph: the distance from %d to %d is %v; it must be 0 or more", from, to, dist)
+	}
+	return j.nearest(n, k, func(dist float64) float64 { return dist }, func(visit spatial.Visitor) error {
+		return spatial.EachByDistance(j.team, j.meter(searchStage, n), n, spatial.Nearest(k), distance, bad, visit)
+	})
+}
+
+const searchStage = "neighbours"
+
+func nearestPoints(ctx context.Context, points mat.Matrix, k int, withLengths bool, opt *Options) (*Neighbors, error) {
+	j := opt.start(ctx)
+	defer j.team.Close()
+	c, err := j.readPoints(points)
+	if err != nil {
+		return nil, err
+	}
+	var length func(float64) float64
+	if withLengths {
+		length = c.length
+	}
+	return j.nearest(c.n, k, length, func(visit spatial.Visitor) error {
+		limit := func(int) spatial.Limit { return spatial.Nearest(k) }
+		return spatial.NewTree(j.team, c.data, c.dim).Each(j.team, j.meter(searchStage, c.n), limit, visit)
+	})
+}
+
+// nearest stores the k neighbours that search finds for each of n points. If
+// length is not nil, it turns the distances of the search into those to keep.
+func (j *job) nearest(n, k int, length func(float64) float64, search func(spatial.Visitor) error) (*Neighbors, error) {
+	m, err := j.allocateRegular(n, k, length != nil)
+	if err != nil {
+		return nil, err
+	}
+	found := &Neighbors{Graph: newCSR(m.Pattern()), Lengths: m.Weight}
+	if length != nil {
+		found.Radii = make([]float64, n)
+	}
+	sorters := make([]sparse.RowSorter, j.team.Size())
+	err = search(func(worker, v int, neighbors []int32, dist []float64) {
+		if length == nil {
+			sorters[worker].Sort(neighbors, nil)
+		} else {
+			for i, d := range dist {
+				dist[i] = length(d)
+			}
+			found.Radii[v] = dist[k-1]
+			sorters[worker].Sort(neighbors, dist)
+			copy(m.Weight[v*k:], dist)
+		}
+		copy(m.Col[v*k:], neighbors)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found, nil
+}
+
+// allocateRegular returns room for k arcs from each of n vertices to the others.
+func (j *job) allocateRegular(n, k int, weighted bool) (*sparse.Matrix, error) {
+	if err := checkSize(n); err != nil {
+		return nil, err
+	}
+	if k < 1 || k >= n {
+		return nil, fault.Invalidf("graph: k is %d, with %d points; it must be at least 1 and less than the number of points", k, n)
+	}
+	bytesEach := 4
+	if weighted {
+		bytesEach += 8
+	}
+	if err := j.afford(float64(n)*float64(k), bytesEach); err != nil {
+		return nil, err
+	}
+	sizes := slices.Repeat([]int{k}, n+1)
+	sizes[0] = 0
+	return sparse.Allocate(sizes, weighted), nil
+}

@@ -1,0 +1,145 @@
+package spatial
+
+import (
+	"math/bits"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// A Searcher is the scratch space of one goroutine's searches, in any trees.
+// Its zero value is ready; once warm it does not allocate.
+//
+// It takes up to a leaf of queries down the tree together, one to a SIMD lane,
+// so that they share the cost of each node and of fetching each leaf.
+type Searcher struct {
+	tree    *Tree
+	queries []float64 // a kernel block
+	home    int       // the leaf that the queries are, or -1
+	bounds  [leafSize]float64
+	lists   [leafSize]shortlist
+	reach   kernel.Reach
+	single  []float64 // the block of a lone query
+	result  result
+}
+
+// Search returns the points of t that are within the limit of x, and their
+// squared distances. The slices are good until the next search.
+func (s *Searcher) Search(t *Tree, x []float64, limit Limit) (neighbors []int32, dist2 []float64) {
+	if t.Len() == 0 {
+		return nil, nil
+	}
+	if len(s.single) < t.dim*leafSize {
+		s.single = make([]float64, t.dim*leafSize)
+	}
+	for j, value := range x[:t.dim] {
+		s.single[j*leafSize] = value
+	}
+	s.tree, s.queries, s.home = t, s.single, -1
+	s.begin(0, limit)
+	s.descend(t.root(), 1)
+	return s.result.of(&s.lists[0])
+}
+
+// Each visits every point with the other points that are within its limit. It
+// goes roughly in the tree's Order, and fails only if the team is cancelled.
+func (t *Tree) Each(team *parallel.Team, meter *parallel.Meter, limit func(point int) Limit, visit Visitor) error {
+	const leavesInChunk = 4
+	searchers := make([]*Searcher, team.Size())
+	return team.Try(t.root().hi, leavesInChunk, func(worker, lo, hi int) error {
+		if searchers[worker] == nil {
+			searchers[worker] = new(Searcher)
+		}
+		s, done := searchers[worker], 0
+		for leaf := lo; leaf < hi; leaf++ {
+			s.searchLeaf(t, leaf, limit)
+			for q, point := range t.members(leaf) {
+				neighbors, dist2 := s.result.of(&s.lists[q])
+				visit(worker, int(point), neighbors, dist2)
+				done++
+			}
+		}
+		meter.Add(float64(done))
+		return nil
+	})
+}
+
+// searchLeaf fills the shortlists of the points of a leaf.
+func (s *Searcher) searchLeaf(t *Tree, leaf int, limit func(point int) Limit) {
+	s.tree, s.queries, s.home = t, t.block(leaf), leaf
+	members := t.members(leaf)
+	for q, point := range members {
+		s.begin(q, limit(int(point)))
+	}
+	s.climb(t.root(), firstBits(len(members)))
+}
+
+func firstBits(count int) uint32 { return uint32(uint64(1)<<count - 1) }
+
+func (s *Searcher) begin(q int, limit Limit) {
+	s.lists[q].reset(limit)
+	s.bounds[q] = s.lists[q].bound()
+}
+
+// climb searches a subtree that holds the home leaf, from that leaf outwards.
+func (s *Searcher) climb(at subtree, active uint32) {
+	if at.isLeaf() {
+		s.scan(at.lo, active)
+		return
+	}
+	near, far := at.children()
+	if s.home >= near.hi {
+		near, far = far, near
+	}
+	s.climb(near, active)
+	s.descend(far, active)
+}
+
+// descend searches a subtree for the active queries that can gain from it.
+func (s *Searcher) descend(at subtree, active uint32) {
+	t := s.tree
+	active, touching := kernel.ReachBox(s.queries, &s.bounds, t.box(at.node), active)
+	// Only a lower index can win a tie. This is what keeps duplicates cheap.
+	for ; touching != 0; touching &= touching - 1 {
+		if q := bits.TrailingZeros32(touching); uint64(t.nodes[at.node].first) >= s.lists[q].worst.index {
+			active &^= 1 << q
+		}
+	}
+	switch {
+	case active == 0:
+	case at.isLeaf():
+		s.scan(at.lo, active)
+	default:
+		near, far := at.children()
+		axis := int(t.nodes[at.node].axis)
+		x := s.queries[axis*leafSize+bits.TrailingZeros32(active)]
+		// On a draw the left goes first: it has the lower indices of equal points.
+		if gap(x, t.box(far.node)[2*axis:]) < gap(x, t.box(near.node)[2*axis:]) {
+			near, far = far, near
+		}
+		s.descend(near, active)
+		s.descend(far, active)
+	}
+}
+
+// gap returns the distance from x to the interval [ends[0], ends[1]].
+func gap(x float64, ends []float64) float64 { return max(ends[0]-x, x-ends[1], 0) }
+
+// scan offers the points of a leaf to the active queries.
+func (s *Searcher) scan(leaf int, active uint32) {
+	members := s.tree.members(leaf)
+	reached := kernel.ReachBlock(&s.reach, s.queries, &s.bounds, s.tree.block(leaf), active)
+	for ; reached != 0; reached &= reached - 1 {
+		q := bits.TrailingZeros32(reached) % leafSize
+		hits := s.reach.Hits[q] & firstBits(len(members))
+		if leaf == s.home {
+			hits &^= 1 << q
+		}
+		list, dist := &s.lists[q], s.reach.Dist[q*leafSize:][:leafSize]
+		for ; hits != 0; hits &= hits - 1 {
+			p := bits.TrailingZeros32(hits) % leafSize
+			list.add(dist[p], members[p])
+		}
+		s.bounds[q] = list.tighten()
+	}
+}

@@ -1,0 +1,107 @@
+package spatial
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/synth"
+)
+
+type neighbor struct {
+	dist2 float64
+	index int32
+}
+
+func byDistance(a, b neighbor) int {
+	return cmp.Or(cmp.Compare(a.dist2, b.dist2), cmp.Compare(a.index, b.index))
+}
+
+// sortAll is the oracle: it sorts every point but skip by its distance from x.
+func sortAll(points *mat.Dense, x []float64, skip int, limit Limit) []neighbor {
+	var all []neighbor
+	for i := range points.RawMatrix().Rows {
+		var sum float64
+		for j, y := range points.RawRowView(i) {
+			sum += float64((x[j] - y) * (x[j] - y))
+		}
+		if i != skip && sum <= limit.Radius2 {
+			all = append(all, neighbor{sum, int32(i)})
+		}
+	}
+	slices.SortFunc(all, byDistance)
+	return all[:min(len(all), limit.Count)]
+}
+
+func checkFound(t *testing.T, neighbors []int32, dist2 []float64, limit Limit, want []neighbor) {
+	t.Helper()
+	var got []neighbor
+	for i, index := range neighbors {
+		got = append(got, neighbor{dist2[i], index})
+	}
+	if !limit.Sorted {
+		loose := len(got)
+		if loose > 0 && loose == limit.Count {
+			loose-- // the farthest must be last already
+		}
+		slices.SortFunc(got[:loose], byDistance)
+	}
+	if !slices.Equal(got, want) && !t.Failed() {
+		t.Errorf("%+v: got %v, want %v", limit, got, want)
+	}
+}
+
+func lattice(n, dim int, seed uint64) *mat.Dense {
+	return synth.Points(n, dim, seed, func(rng *rand.Rand, x []float64) {
+		for j := range x {
+			x[j] = math.Copysign(float64(rng.IntN(3)), rng.NormFloat64())
+		}
+	})
+}
+
+var clouds = map[string]func(n, dim int, seed uint64) *mat.Dense{
+	"mixture":     synth.Mixture,
+	"heavy tails": synth.HeavyTails,
+	"lattice":     lattice,
+	"one place":   func(n, dim int, _ uint64) *mat.Dense { return mat.NewDense(n, dim, nil) },
+}
+
+func variedLimit(point int) Limit {
+	limit := []Limit{Nearest(1), Nearest(7), Nearest(50), Nearest(0), Within(1), {Count: 5, Radius2: 0.3}, Within(0)}[point%7]
+	limit.Sorted = point%3 == 0
+	return limit
+}
+
+func TestTreeAgreesWithSorting(t *testing.T) {
+	team := parallel.NewTeam(t.Context(), 3)
+	defer team.Close()
+	for name, draw := range clouds {
+		for _, size := range [][2]int{{1, 1}, {2, 3}, {32, 2}, {33, 1}, {200, 10}, {500, 3}, {2500, 2}} {
+			t.Run(fmt.Sprint(name, size), func(t *testing.T) {
+				n, dim := size[0], size[1]
+				points := draw(n, dim, 1)
+				tree := NewTree(team, points.RawMatrix().Data, dim)
+				visits := make([]int, n)
+				err := tree.Each(team, nil, variedLimit, func(_, i int, neighbors []int32, dist2 []float64) {
+					if visits[i]++; i < 150 {
+						checkFound(t, neighbors, dist2, variedLimit(i), sortAll(points, points.RawRowView(i), i, variedLimit(i)))
+					}
+				})
+				if err != nil || slices.Min(visits) != 1 || slices.Max(visits) != 1 {
+					t.Fatalf("error %v, visits %v", err, visits)
+				}
+				var s Searcher
+				for i, queries := 0, draw(21, dim, 2); i < 21; i++ {
+					neighbors, dist2 := s.Search(tree, queries.RawRowView(i), variedLimit(i))
+					checkFound(t, neighbors, dist2, variedLimit(i), sortAll(points, queries.RawRowView(i), -1, variedLimit(i)))
+				}
+			})
+		}
+	}
+}
