@@ -120,9 +120,9 @@ func (j *job) allocateRegular(n, k int, weighted bool) (*sparse.Matrix, error) {
 	if k < 1 || k >= n {
 		return nil, fault.Invalidf("graph: k is %d, with %d points; it must be at least 1 and less than the number of points", k, n)
 	}
-	bytesEach := 4
+	bytesEach := headBytes
 	if weighted {
-		bytesEach += 8
+		bytesEach += weightBytes
 	}
 	if err := j.afford(float64(n)*float64(k), bytesEach); err != nil {
 		return nil, err

@@ -16,8 +16,6 @@ type Options struct {
 	Progress func(stage string, fraction float64)
 	// Seed selects the graph that a random builder or a sampler draws.
 	Seed uint64
-	// Directed makes a sampler draw the arcs i→j and j→i independently.
-	Directed bool
 	// MaxBytes limits the memory for the result's arcs, which a large k, radius
 	// or probability makes quadratic; 0 means 4 GiB. Beyond it, the error is
 	// [ErrTooLarge].
@@ -45,6 +43,9 @@ func (o *Options) start(ctx context.Context) *job {
 func (j *job) meter(stage string, total int) *parallel.Meter {
 	return parallel.NewMeter(j.Progress, stage, float64(total))
 }
+
+// The memory of an arc's head and of its weight.
+const headBytes, weightBytes = 4, 8
 
 // afford checks that arcs of the given size fit in MaxBytes.
 func (j *job) afford(arcs float64, bytesEach int) error {

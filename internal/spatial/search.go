@@ -44,6 +44,16 @@ func (s *Searcher) Search(t *Tree, x []float64, limit Limit) (neighbors []int32,
 // Each visits every point with the other points that are within its limit. It
 // goes roughly in the tree's Order, and fails only if the team is cancelled.
 func (t *Tree) Each(team *parallel.Team, meter *parallel.Meter, limit func(point int) Limit, visit Visitor) error {
+	return t.TryEach(team, meter, limit, func(worker, point int, neighbors []int32, dist2 []float64) error {
+		visit(worker, point, neighbors, dist2)
+		return nil
+	})
+}
+
+// TryEach is Each with a visitor that can fail.
+func (t *Tree) TryEach(team *parallel.Team, meter *parallel.Meter, limit func(point int) Limit,
+	visit func(worker, point int, neighbors []int32, dist2 []float64) error,
+) error {
 	const leavesInChunk = 4
 	searchers := make([]*Searcher, team.Size())
 	return team.Try(t.root().hi, leavesInChunk, func(worker, lo, hi int) error {
@@ -55,7 +65,9 @@ func (t *Tree) Each(team *parallel.Team, meter *parallel.Meter, limit func(point
 			s.searchLeaf(t, leaf, limit)
 			for q, point := range t.members(leaf) {
 				neighbors, dist2 := s.result.of(&s.lists[q])
-				visit(worker, int(point), neighbors, dist2)
+				if err := visit(worker, int(point), neighbors, dist2); err != nil {
+					return err
+				}
 				done++
 			}
 		}

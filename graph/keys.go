@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"runtime"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// FromKeys is [FromEdges] for vertices that are known by keys, such as strings
+// or sparse IDs. It numbers them in the order in which from[0], to[0], from[1]
+// and so on first show them; keys[v] is the key of vertex v.
+func FromKeys[K comparable](from, to []K, weights []float64) (c *CSR, keys []K, err error) {
+	if err := checkLengths(len(from), len(to), weights); err != nil {
+		return nil, nil, err
+	}
+	for i, w := range weights {
+		if !isWeight(w) {
+			return nil, nil, weightError(from[i], to[i], w)
+		}
+	}
+	team := fullTeam()
+	defer team.Close()
+	arcs := sparse.Arcs[int32]{From: make([]int32, len(from)), To: make([]int32, len(to)), Weight: weights}
+	if keys, err = numberKeys(team, from, to, arcs); err != nil {
+		return nil, nil, err
+	}
+	if c, err = finish(sparse.Assemble(team, len(keys), arcs)); err != nil {
+		return nil, nil, err
+	}
+	return c, keys, nil
+}
+
+// numberKeys fills in the ends of arcs. Most keys have been seen before, so all
+// workers look a batch up, and then one numbers the keys that were missing.
+func numberKeys[K comparable](team *parallel.Team, from, to []K, arcs sparse.Arcs[int32]) (keys []K, err error) {
+	defer refuseUnhashable(&err)
+	const batch, grain = 1 << 14, 512
+	index := keyIndex[K]{number: map[K]int32{}}
+	for first := 0; first < len(from); first += batch {
+		size := min(batch, len(from)-first)
+		team.For(size, grain, func(_, lo, hi int) {
+			index.lookUp(arcs.From[first+lo:first+hi], from[first+lo:])
+			index.lookUp(arcs.To[first+lo:first+hi], to[first+lo:])
+		})
+		for i := first; i < first+size; i++ {
+			if arcs.From[i] >= 0 && arcs.To[i] >= 0 {
+				continue
+			}
+			if !index.add(&arcs.From[i], from[i]) || !index.add(&arcs.To[i], to[i]) {
+				return nil, fault.Invalidf("graph: arc %v→%v has a key that does not equal itself; remove keys that are or hold NaN", from[i], to[i])
+			}
+		}
+		if err := checkSize(len(index.keys)); err != nil {
+			return nil, err
+		}
+	}
+	return index.keys, nil
+}
+
+type keyIndex[K comparable] struct {
+	number map[K]int32 // the vertex plus 1
+	keys   []K
+}
+
+// lookUp sets each vertex to that of its key, or to −1.
+func (x *keyIndex[K]) lookUp(vertices []int32, keys []K) {
+	for i := range vertices {
+		if i > 0 && keys[i] == keys[i-1] {
+			vertices[i] = vertices[i-1]
+		} else {
+			vertices[i] = x.number[keys[i]] - 1
+		}
+	}
+}
+
+// add sets a vertex that lookUp missed, and reports whether its key can be one.
+func (x *keyIndex[K]) add(vertex *int32, key K) bool {
+	if *vertex >= 0 {
+		return true
+	}
+	number := x.number[key]
+	if number == 0 {
+		x.keys = append(grow(x.keys, 1), key)
+		number = int32(len(x.keys))
+		x.number[key] = number
+	}
+	*vertex = number - 1
+	return x.keys[*vertex] == key
+}
+
+// refuseUnhashable turns into an error the panic of a map that is given a slice,
+// map or function inside an interface, which the type checker cannot rule out.
+func refuseUnhashable(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = fault.Invalidf("graph: a key cannot be compared: %w", cause)
+	default:
+		panic(cause)
+	}
+}

@@ -1,0 +1,113 @@
+package graph
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// FromMatrix returns the graph of a square adjacency matrix: a.At(i, j) is the
+// weight of the arc i→j, and 0 means none. It reads every entry, unless a is a
+// [mat.NonZeroDoer], as banded and sparse matrices are.
+func FromMatrix(a mat.Matrix) (*CSR, error) {
+	if isNil(a) {
+		return nil, fault.Invalidf("graph: the adjacency matrix is nil")
+	}
+	n, cols := a.Dims()
+	if n != cols {
+		return nil, fault.Invalidf("graph: the adjacency matrix is %d×%d; it must be square", n, cols)
+	}
+	if err := checkSize(n); err != nil {
+		return nil, err
+	}
+	if dense, ok := a.(*mat.Dense); ok {
+		return fromDense(dense, n)
+	}
+	var arcs sparse.Arcs[int]
+	eachNonZero(a, func(i, j int, w float64) {
+		arcs.From, arcs.To = append(grow(arcs.From, 1), i), append(grow(arcs.To, 1), j)
+		arcs.Weight = append(grow(arcs.Weight, 1), w)
+	})
+	return FromEdges(n, arcs.From, arcs.To, arcs.Weight)
+}
+
+func eachNonZero(a mat.Matrix, visit func(i, j int, w float64)) {
+	switch a := a.(type) {
+	case mat.NonZeroDoer:
+		a.DoNonZero(visit)
+	case mat.Transpose:
+		eachNonZero(a.Matrix, func(i, j int, w float64) { visit(j, i, w) })
+	default:
+		n, _ := a.Dims()
+		for i := range n {
+			for j := range n {
+				if w := a.At(i, j); w != 0 {
+					visit(i, j, w)
+				}
+			}
+		}
+	}
+}
+
+func fromDense(a *mat.Dense, n int) (*CSR, error) {
+	team := fullTeam()
+	defer team.Close()
+	grain := checkGrain / max(n, 1)
+	sizes := make([]int, n+1)
+	err := team.Try(n, grain, func(_, lo, hi int) error {
+		for v := lo; v < hi; v++ {
+			for u, w := range a.RawRowView(v) {
+				if w == 0 {
+					continue
+				}
+				if !isWeight(w) {
+					return weightError(v, u, w)
+				}
+				sizes[v+1]++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	m := sparse.Allocate(sizes, true)
+	team.For(n, grain, func(_, lo, hi int) {
+		at := m.Start[lo]
+		for v := lo; v < hi; v++ {
+			for u, w := range a.RawRowView(v) {
+				if w != 0 {
+					m.Col[at], m.Weight[at] = int32(u), w
+					at++
+				}
+			}
+		}
+	})
+	return finish(m, m.SettleWeights(team))
+}
+
+// ToMatrix returns the adjacency matrix of g as a read-only view, which takes no
+// memory of its own and is a [mat.NonZeroDoer]. [mat.DenseCopyOf] makes it dense.
+func ToMatrix(g Graph) (mat.Matrix, error) {
+	c, err := Compile(g)
+	if err != nil {
+		return nil, err
+	}
+	return adjacency{c}, nil
+}
+
+type adjacency struct{ c *CSR }
+
+func (a adjacency) Dims() (rows, cols int) { return a.c.Len(), a.c.Len() }
+func (a adjacency) At(i, j int) float64    { return a.c.Weight(i, j) }
+func (a adjacency) T() mat.Matrix          { return mat.Transpose{Matrix: a} }
+
+func (a adjacency) DoNonZero(visit func(i, j int, w float64)) {
+	m := a.c.rows()
+	for v := range m.Len() {
+		for arc := m.Start[v]; arc < m.Start[v+1]; arc++ {
+			visit(v, int(m.Col[arc]), m.WeightAt(arc))
+		}
+	}
+}
