@@ -10,4 +10,7 @@ var (
 	ErrTooLarge = fault.ErrTooLarge
 	// ErrNotConverged marks an iteration that stopped short of its tolerance.
 	ErrNotConverged = fault.ErrNotConverged
+	// ErrInfeasible marks an embedding in which no position meets the bounds of
+	// [MaxLikelihood]. It is also an ErrInvalid.
+	ErrInfeasible = fault.Invalidf("no feasible position")
 )

@@ -7,6 +7,16 @@ type Options struct {
 	Workers int
 	// Progress, if set, is told how much of a batch is done.
 	Progress func(stage string, fraction float64)
+
+	// Epsilon is the least distance of an edge probability from 0 and 1 in
+	// [MaxLikelihood]. The default follows the graph.
+	Epsilon float64
+	// Tolerance is the gain in log-likelihood under which a Newton step is the
+	// last. The default is 1e-8.
+	Tolerance float64
+	// MaxIterations limits the Newton steps for one vertex. The default is 200,
+	// and the most 10,000.
+	MaxIterations int
 }
 
 // orDefault returns a copy of the options that is safe to read.

@@ -1,0 +1,252 @@
+package oos
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/spectral"
+)
+
+// A Linear is the least-squares extension of a spectral embedding. It is safe
+// for concurrent use.
+type Linear struct {
+	method         spectral.Method
+	weighted       bool
+	regularization float64
+	n, dim         int
+	projection     []float64  // row i is what an edge to vertex i adds to a position
+	degrees        []float64  // regularised; nil for an adjacency embedding
+	toEdges        *mat.Dense // w·toEdges·projectionᵀ gives the edges that w predicts
+	selfLoop       *selfLoop  // nil without diagonal augmentation
+	reverse        *Linear    // nil when the graph is undirected
+	scratch        *sync.Pool // of *linearScratch
+}
+
+type linearScratch struct {
+	sieve
+	position []float64
+}
+
+// LeastSquares returns the least-squares extension of e. With aᵢ the weight of
+// a new vertex's edge to fitted vertex i, dᵥ and dᵢ the two degrees plus any
+// regularisation, and Λ the signed eigenvalues, the vertex is placed at
+//
+//	adjacency             w = Λ⁻¹ Σ aᵢ Xᵢ
+//	Laplacian, eigenmaps  w = Λ⁻¹ Σ aᵢ Xᵢ / √(dᵥ dᵢ)
+//
+// which for eigenmaps is the Nyström extension of Bengio et al. (2003). A
+// fitted vertex's own edges give its position back. Alignment is carried over,
+// and an axis whose eigenvalue is 0 stays 0.
+//
+// In a directed graph the extension takes a vertex's out-arcs and gives its row
+// of X; [Linear.Reverse] takes its in-arcs and gives its row of Y. Diagonal
+// augmentation gives a new vertex its loop too, but only if the graph is
+// undirected: in a directed one the loop depends on both directions at once,
+// and leaving it out moves a position by about degree / (n λ) of its length.
+//
+// To extend coordinates computed elsewhere, put them in an Embedding:
+//
+//	oos.LeastSquares(&spectral.Embedding{X: coords})
+//
+// Their columns need not be orthogonal. Set Values if some eigenvalues are
+// negative, and Method and OutDegree if they come from the Laplacian.
+//
+// LeastSquares takes O(n d²) time and keeps no reference to e.
+func LeastSquares(e *spectral.Embedding) (*Linear, error) {
+	if err := checkEmbedding(e); err != nil {
+		return nil, err
+	}
+	if e.Y == nil {
+		return newLinear(e, e.X, e.OutDegree)
+	}
+	out, err := newLinear(e, e.Y, e.InDegree)
+	if err != nil {
+		return nil, err
+	}
+	in, err := newLinear(e, e.X, e.OutDegree)
+	if err != nil {
+		return nil, err
+	}
+	out.reverse, in.reverse = in, out
+	return out, nil
+}
+
+func checkEmbedding(e *spectral.Embedding) error {
+	if err := e.Validate(); err != nil {
+		return fault.Invalidf("oos: %w", err)
+	}
+	return nil
+}
+
+// newLinear returns the extension for edges to vertices with coordinates x and the given degrees.
+func newLinear(e *spectral.Embedding, x *mat.Dense, degrees []float64) (*Linear, error) {
+	f, err := newFrame(e, x)
+	if err != nil {
+		return nil, err
+	}
+	n, dim := x.Dims()
+	l := &Linear{
+		method: e.Method, weighted: e.Weighted, n: n, dim: dim,
+		projection: make([]float64, n*dim),
+		toEdges:    product(f.fromPosition, f.fromPosition.T()),
+		selfLoop:   newSelfLoop(e),
+		scratch:    newLinearPool(dim),
+	}
+	if e.Method != spectral.MethodAdjacency {
+		l.regularization, l.degrees = e.Regularization, slices.Clone(degrees)
+		floats.AddConst(l.regularization, l.degrees)
+	}
+	project := newTransform(product(f.toBasis, f.toPosition))
+	for i := range n {
+		scale := 1.0
+		if l.degrees != nil {
+			scale = inverseRoot(l.degrees[i])
+		}
+		project.apply(l.row(i), x.RawRowView(i), scale)
+	}
+	if !allFinite(l.projection) || !allFinite(l.degrees) || !allFinite(l.toEdges.RawMatrix().Data) {
+		return nil, errHugeCoordinates()
+	}
+	return l, nil
+}
+
+func newLinearPool(dim int) *sync.Pool {
+	return &sync.Pool{New: func() any { return &linearScratch{position: make([]float64, dim)} }}
+}
+
+func (l *Linear) row(i int) []float64 { return l.projection[i*l.dim:][:l.dim] }
+
+// Dims returns the number of fitted vertices and the length of a position.
+func (l *Linear) Dims() (vertices, dim int) {
+	if l == nil {
+		return 0, 0
+	}
+	return l.n, l.dim
+}
+
+// Reverse returns the extension for the other direction of a directed graph:
+// where l takes out-arcs and gives a row of X, its reverse takes in-arcs and
+// gives a row of Y. For an undirected graph it returns l.
+func (l *Linear) Reverse() *Linear {
+	if l == nil || l.reverse == nil {
+		return l
+	}
+	return l.reverse
+}
+
+// Embed stores in dst the position of a new vertex with edges to the given
+// fitted vertices, in any order. Nil weights mean 1 each, and then a repeated
+// neighbour counts once; with weights, repeats add up. A vertex with no edges
+// is placed at the origin.
+//
+// It takes O(degree × d) time. Its scratch space is reused, so in a steady
+// state it does not allocate.
+func (l *Linear) Embed(dst []float64, neighbors []int, weights []float64) error {
+	if err := l.check(); err != nil {
+		return err
+	}
+	if err := checkDst(dst, l.dim); err != nil {
+		return err
+	}
+	_, err := l.embed(dst, neighbors, weights)
+	return err
+}
+
+// EmbedAll places many new vertices in parallel, a row each, with the same bits
+// as Embed. Weights, or any of its lists, may be nil.
+func (l *Linear) EmbedAll(ctx context.Context, neighbors [][]int, weights [][]float64, opt *Options) (*mat.Dense, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	if weights != nil && len(weights) != len(neighbors) {
+		return nil, fault.Invalidf("oos: %d lists of weights for %d vertices; pass one each, or nil", len(weights), len(neighbors))
+	}
+	return embedAll(ctx, len(neighbors), l.dim, l.grain(typicalLength(neighbors)), opt, func(_, i int, dst []float64) error {
+		var list []float64
+		if weights != nil {
+			list = weights[i]
+		}
+		_, err := l.embed(dst, neighbors[i], list)
+		return err
+	})
+}
+
+// grain returns how many vertices of a degree are worth handing to another thread.
+func (l *Linear) grain(degree int) int {
+	const cacheLines = 1 << 15
+	return 1 + cacheLines/((degree+8)*(1+l.dim/8))
+}
+
+// typicalLength estimates the mean length of the lists from a few of them.
+func typicalLength(lists [][]int) int {
+	total, sampled := 0, 0
+	for i := 0; i < len(lists); i += 1 + len(lists)/32 {
+		total, sampled = total+len(lists[i]), sampled+1
+	}
+	return total / max(sampled, 1)
+}
+
+func (l *Linear) check() error {
+	if l == nil || l.n == 0 {
+		return fault.Invalidf("oos: the Linear is empty; make one with LeastSquares or load one")
+	}
+	return nil
+}
+
+func checkDst(dst []float64, dim int) error {
+	if len(dst) != dim {
+		return fault.Invalidf("oos: dst has length %d, want %d, the dimension of the embedding", len(dst), dim)
+	}
+	return nil
+}
+
+// embed is Embed for a dst of the right length. It returns the vertex's degree.
+func (l *Linear) embed(dst []float64, neighbors []int, weights []float64) (degree float64, err error) {
+	degree = float64(len(neighbors))
+	if weights != nil {
+		if degree, err = sumWeights(neighbors, weights); err != nil {
+			return 0, err
+		}
+	}
+	listing := kernel.SumRows(dst, l.projection, l.n, neighbors, weights, l.normalizer(degree))
+	if listing == kernel.OutOfRange {
+		return 0, checkNeighbors(neighbors, l.n)
+	}
+	mayRepeat := listing == kernel.Unordered && weights == nil
+	if mayRepeat || l.selfLoop != nil {
+		s := l.scratch.Get().(*linearScratch)
+		// Repeats are rare, so the sum above assumed none.
+		if mayRepeat {
+			if distinct := s.distinct(neighbors, l.n); len(distinct) < len(neighbors) {
+				degree = float64(len(distinct))
+				kernel.SumRows(dst, l.projection, l.n, distinct, nil, l.normalizer(degree))
+			}
+		}
+		if l.selfLoop != nil {
+			l.addSelfLoop(dst, s.position, degree)
+		}
+		l.scratch.Put(s)
+	}
+	if weights != nil && !(allFinite(dst) && degree <= math.MaxFloat64) {
+		return 0, fault.Invalidf("oos: the weights overflow; use the scale of the fitted graph's weights")
+	}
+	return degree, nil
+}
+
+// normalizer returns the factor that a new vertex's degree puts on its position.
+func (l *Linear) normalizer(degree float64) float64 {
+	if l.degrees == nil {
+		return 1
+	}
+	if l.selfLoop != nil {
+		degree += l.loopWeight(degree)
+	}
+	return inverseRoot(degree + l.regularization)
+}
