@@ -1,0 +1,71 @@
+package geodesic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// cellsPerLandmark is the number of candidates that a sketch offers for each landmark.
+const cellsPerLandmark = 16
+
+// sketch returns a small graph with the shape of c. Its vertices are an even
+// sample of c's, each the seed of a cell of the vertices that are fewest hops
+// from it. Two seeds are joined if their cells touch, by the length of a path
+// through the two cells.
+func sketch(team *parallel.Team, c component, cells int) component {
+	seeds, vertex := make([]int32, cells), make([]int32, cells)
+	for i := range seeds {
+		seeds[i] = int32((2*int64(i) + 1) * int64(c.Len()) / int64(2*cells))
+		vertex[i] = c.vertex[seeds[i]]
+	}
+	cell, depth := growCells(&c.Matrix, seeds)
+	members, _ := sparse.Group(cell, cells)
+
+	heads, lengths := make([][]int32, cells), make([][]float64, cells)
+	team.For(cells, cells/32, func(_, lo, hi int) {
+		shortest := slices.Repeat([]float64{math.Inf(1)}, cells)
+		for i := lo; i < hi; i++ {
+			for _, v := range members[i] {
+				weights := c.RowWeights(int(v))
+				for j, u := range c.Row(int(v)) {
+					if math.IsInf(shortest[cell[u]], 1) {
+						heads[i] = append(heads[i], cell[u])
+					}
+					shortest[cell[u]] = min(shortest[cell[u]], depth[v]+weights[j]+depth[u])
+				}
+			}
+			lengths[i] = make([]float64, len(heads[i]))
+			for j, other := range heads[i] {
+				lengths[i][j], shortest[other] = shortest[other], math.Inf(1)
+			}
+		}
+	})
+	start := make([]int, cells+1)
+	for i, row := range heads {
+		start[i+1] = start[i] + len(row)
+	}
+	edges := sparse.Matrix{Start: start, Col: slices.Concat(heads...), Weight: slices.Concat(lengths...)}
+	return component{Matrix: edges, vertex: vertex}
+}
+
+// growCells searches breadth first from all seeds at once. It returns the seed
+// that reaches each vertex, and the length of the path by which it does.
+func growCells(edges *sparse.Matrix, seeds []int32) (cell []int32, depth []float64) {
+	n := edges.Len()
+	cell, depth = sparse.Positions(n, seeds), make([]float64, n)
+	found := append(make([]int32, 0, n), seeds...)
+	for next := 0; len(found) < n; next++ {
+		v := found[next]
+		weights := edges.RowWeights(int(v))
+		for j, u := range edges.Row(int(v)) {
+			if cell[u] < 0 {
+				cell[u], depth[u] = cell[v], depth[v]+weights[j]
+				found = append(found, u)
+			}
+		}
+	}
+	return cell, depth
+}
