@@ -1,0 +1,197 @@
+package multilevel
+
+import (
+	"math"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// An elimination solves a chain exactly by the method of Grassmann, Taksar and
+// Heyman (1985). It removes one vertex after another and reroutes the walk
+// around it; it never subtracts, so every entry keeps its relative accuracy.
+// In breadth-first order all new arcs fall inside an envelope, which is narrow
+// when the chain is small, or long and thin.
+type elimination struct {
+	arcs            *sparse.Matrix // by tail; only the pattern is read
+	order, position []int32
+	// Row i of the envelope has lower[lowerStart[i]:lowerStart[i+1]] just left
+	// of the diagonal, and likewise upper just right of it.
+	lowerStart, upperStart []int
+	lower                  []float64 // the rate from i to k when k is removed
+	upper                  []float64 // the chance of each step from i when i is removed
+	leave                  []float64 // the total rate from i when i is removed
+	row                    []float64
+	x                      []wide
+}
+
+// planElimination returns nil if eliminating takes more than budget
+// multiplications, or if some vertex cannot be reached from another.
+func planElimination(arcs *sparse.Matrix, budget float64) *elimination {
+	n := arcs.Len()
+	width := int(4 * math.Sqrt(budget/float64(n)))
+	order := arcs.BreadthFirst(0, width)
+	if len(order) == n {
+		// From one end, the search has one front instead of two.
+		order = arcs.BreadthFirst(int(order[n-1]), width)
+	}
+	if len(order) < n {
+		return nil
+	}
+	e := &elimination{arcs: arcs, order: order, position: sparse.Positions(n, order)}
+	if !e.measure(budget) {
+		return nil
+	}
+	e.lower, e.upper = make([]float64, e.lowerStart[n]), make([]float64, e.upperStart[n])
+	e.leave, e.row, e.x = make([]float64, n), make([]float64, n), make([]wide, n)
+	return e
+}
+
+// measure lays out the envelope and reports whether it is within the budget.
+func (e *elimination) measure(budget float64) bool {
+	n := len(e.order)
+	e.lowerStart, e.upperStart = make([]int, n+1), make([]int, n+1)
+	last := 0
+	for i, v := range e.order {
+		first := i
+		for _, u := range e.arcs.Row(int(v)) {
+			j := int(e.position[u])
+			first, last = min(first, j), max(last, j)
+		}
+		e.lowerStart[i+1] = e.lowerStart[i] + i - first
+		e.upperStart[i+1] = e.upperStart[i] + last - i
+		if budget -= float64(e.upperStart[i] - e.upperStart[first] + pivotCost*(i-first)); budget < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// pivotCost is the overhead of one row operation, in multiplications.
+const pivotCost = 16
+
+// solve leaves the solution in e.x, for the given rates (nil if all are 1). It
+// returns errRange if linear arithmetic might have underflowed, and
+// ErrReducible if some vertex cannot reach the last.
+func (e *elimination) solve(team *parallel.Team, a arithmetic, rates []float64) error {
+	fill(e.row, a.zero())
+	for i := range e.order {
+		if i%256 == 255 && team.Err() != nil {
+			return team.Err()
+		}
+		e.load(a, i, rates)
+		if !e.reroute(a, i) || !e.normalize(a, i) {
+			return errRange
+		}
+		if e.leave[i] == a.zero() && i < len(e.order)-1 {
+			return ErrReducible
+		}
+	}
+	return e.substitute(a)
+}
+
+func (e *elimination) lowerRow(i int) []float64 { return e.lower[e.lowerStart[i]:e.lowerStart[i+1]] }
+func (e *elimination) upperRow(i int) []float64 { return e.upper[e.upperStart[i]:e.upperStart[i+1]] }
+
+func (e *elimination) load(a arithmetic, i int, rates []float64) {
+	v, rate := int(e.order[i]), a.one()
+	for j, u := range e.arcs.Row(v) {
+		if rates != nil {
+			rate = rates[e.arcs.Start[v]+j]
+		}
+		e.row[e.position[u]] = rate
+	}
+}
+
+// reroute passes each arc from i to a removed vertex on to where that leads.
+func (e *elimination) reroute(a arithmetic, i int) (safe bool) {
+	lower, zero := e.lowerRow(i), a.zero()
+	safe = true
+	for j := range lower {
+		k := i - len(lower) + j
+		rate := e.row[k]
+		if lower[j], e.row[k] = rate, zero; rate == zero {
+			continue
+		}
+		safe = safe && a.holds(rate)
+		next := e.upperRow(k)
+		onward := e.row[k+1:][:len(next)]
+		if a == linear {
+			kernel.Axpy(onward, rate, next)
+			continue
+		}
+		for t, chance := range next {
+			onward[t] = addLogs(onward[t], rate+chance)
+		}
+	}
+	e.row[i] = zero // returns to i do not affect its balance
+	return safe
+}
+
+// normalize turns what is left of row i into chances.
+func (e *elimination) normalize(a arithmetic, i int) (safe bool) {
+	upper, zero := e.upperRow(i), a.zero()
+	onward := e.row[i+1:][:len(upper)]
+	total := zero
+	for _, rate := range onward {
+		total = a.add(total, rate)
+	}
+	if e.leave[i] = total; total == zero {
+		return true
+	}
+	safe = a.holds(total)
+	inverse := a.div(a.one(), total)
+	for t, rate := range onward {
+		upper[t], onward[t] = a.mul(rate, inverse), zero
+		safe = safe && (rate == zero || a.holds(upper[t]))
+	}
+	return safe
+}
+
+// substitute puts the vertices back, last first, each in balance with the rest.
+func (e *elimination) substitute(a arithmetic) error {
+	n := len(e.x)
+	clear(e.x)
+	e.x[n-1], e.leave[n-1] = wide{value: 1}, a.one()
+	for i := n - 1; i >= 0; i-- {
+		if e.x[i].value == 0 {
+			return ErrReducible
+		}
+		xi := e.x[i].normal().div(a.widen(e.leave[i])).normal()
+		e.x[i] = xi
+		lower := e.lowerRow(i)
+		inflow := e.x[i-len(lower) : i]
+		for j, rate := range lower {
+			if a == linear && inflow[j].exponent == xi.exponent {
+				inflow[j].value += xi.value * rate
+			} else {
+				inflow[j] = inflow[j].add(xi.mul(a.widen(rate)))
+			}
+		}
+	}
+	return nil
+}
+
+// store writes the solution in units of its entry for the vertex unit, and
+// reports whether the arithmetic holds it.
+func (e *elimination) store(a arithmetic, dst []float64, unit int) (safe bool) {
+	scale := e.x[e.position[unit]]
+	safe = true
+	for i, v := range e.order {
+		dst[v] = e.x[i].div(scale).in(a)
+		safe = safe && a.holds(dst[v])
+	}
+	return safe
+}
+
+// peak returns a vertex whose entry is within a float64's range of the largest.
+func (e *elimination) peak() int {
+	best := 0
+	for i, x := range e.x {
+		if x.exponent > e.x[best].exponent {
+			best = i
+		}
+	}
+	return int(e.order[best])
+}

@@ -1,0 +1,66 @@
+package multilevel
+
+import "math"
+
+const (
+	wideBase = 0x1p256
+	logBase  = 256 * math.Ln2
+)
+
+// A wide is the number value·wideBase^exponent. Unlike a logarithm it keeps all
+// its digits at any size, so errors do not pile up along a long drifting chain.
+type wide struct {
+	value    float64
+	exponent int
+}
+
+func (a arithmetic) widen(v float64) wide {
+	if a == linear || math.IsInf(v, -1) {
+		return wide{value: a.value(v)}
+	}
+	exponent := math.Round(v / logBase)
+	return wide{math.Exp(v - exponent*logBase), int(exponent)}
+}
+
+// normal brings a positive, finite value within a factor wideBase of 1.
+func (w wide) normal() wide {
+	for w.value > wideBase {
+		w = wide{w.value / wideBase, w.exponent + 1}
+	}
+	for w.value < 1/wideBase && w.value > 0 {
+		w = wide{w.value * wideBase, w.exponent - 1}
+	}
+	return w
+}
+
+func (w wide) mul(v wide) wide { return wide{w.value * v.value, w.exponent + v.exponent} }
+func (w wide) div(v wide) wide { return wide{w.value / v.value, w.exponent - v.exponent} }
+
+func (w wide) add(v wide) wide {
+	switch {
+	case w.value == 0:
+		return v
+	case v.value == 0:
+		return w
+	case w.exponent == v.exponent:
+		return wide{w.value + v.value, w.exponent}
+	}
+	if w, v = w.normal(), v.normal(); w.exponent < v.exponent {
+		w, v = v, w
+	}
+	return wide{w.value + wide{v.value, v.exponent - w.exponent}.float(), w.exponent}
+}
+
+func (w wide) float() float64 {
+	if w.exponent == 0 {
+		return w.value
+	}
+	return math.Ldexp(w.value, 256*max(-8, min(w.exponent, 8)))
+}
+
+func (w wide) in(a arithmetic) float64 {
+	if a == linear {
+		return w.float()
+	}
+	return math.Log(w.value) + float64(w.exponent)*logBase
+}

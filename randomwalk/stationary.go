@@ -1,0 +1,214 @@
+package randomwalk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/graph"
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/multilevel"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+const vertexGrain = 2048
+
+// A Result is a stationary vector.
+type Result struct {
+	// Pi[v] is the share of its time that the walk spends at v. It is 0 for a
+	// transient vertex, and underflows for a share below 1e-308.
+	Pi []float64
+	// LogPi[v] is the logarithm of that share. It does not underflow: it is
+	// finite for all but transient vertices.
+	LogPi []float64
+	// Iterations is the number that the solver took; 0 if it solved directly.
+	Iterations int
+	// RelativeError is the solver's cautious estimate of the greatest relative
+	// error in any entry, rounding aside; 0 if it solved directly.
+	RelativeError float64
+}
+
+// Stationary returns the vector π with πP = π and Σπ = 1, where P is the walk
+// that follows an arc out of each vertex with a chance in proportion to its
+// weight. The walk may be periodic, and may have transient vertices. A vertex
+// without arcs out gives a [*DeadEndError], and several closed classes give a
+// [*ClosedClassesError], before any iteration.
+//
+// Small graphs and long, thin ones are solved by elimination without
+// subtraction (Grassmann, Taksar and Heyman 1985), and the rest by multilevel
+// aggregation (Horton and Leutenegger 1994) with Anderson acceleration. Memory
+// and the time of an iteration are linear in the arcs, and few graphs need more
+// than 50 iterations. Iteration stops on the relative error of the worst
+// entry, not on a residual, and ends in [ErrNotConverged] if that stays too large.
+func Stationary(ctx context.Context, g graph.Graph, opt *Options) (*Result, error) {
+	c, err := graph.Compile(g)
+	if err != nil {
+		return nil, err
+	}
+	n := c.Len()
+	if n == 0 {
+		return nil, fault.Invalidf("randomwalk: the graph has no vertices")
+	}
+	o, err := opt.checked(n)
+	if err != nil {
+		return nil, err
+	}
+	team := parallel.NewTeam(ctx, o.Workers)
+	defer team.Close()
+	if err := team.Err(); err != nil {
+		return nil, err
+	}
+	w := &walk{team: team, steps: sparse.Of(c), n: n, options: o, meter: parallel.NewMeter(o.Progress, "stationary", 1)}
+	if err := w.addOptionalSteps(); err != nil {
+		return nil, err
+	}
+	result, err := w.solve()
+	if errors.Is(err, ErrNotConverged) {
+		return nil, fmt.Errorf("randomwalk: %w; raise Options.MaxIterations or Options.Tolerance", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.meter.Finish()
+	return result, nil
+}
+
+// A walk is one call of Stationary.
+type walk struct {
+	team    *parallel.Team
+	meter   *parallel.Meter
+	options Options
+	n       int            // the graph's vertices
+	steps   *sparse.Matrix // has one more vertex if the walk teleports
+}
+
+func (w *walk) addOptionalSteps() (err error) {
+	if w.options.Backward > 0 {
+		if w.steps, err = withBackwardSteps(w.team, w.steps, w.options.Backward); err != nil {
+			return err
+		}
+	}
+	if w.options.Teleport > 0 {
+		w.steps = withTeleport(w.team, w.steps, w.options.Teleport, w.options.TeleportTo)
+	}
+	for v := range w.n {
+		if w.steps.Degree(v) == 0 && w.n > 1 {
+			return &DeadEndError{Vertex: v}
+		}
+	}
+	return nil
+}
+
+// solve hopes that the walk is irreducible, which is cheaper to confirm than
+// its classes are to find.
+func (w *walk) solve() (*Result, error) {
+	moves := w.steps.WithoutLoops(w.team)
+	result, err := w.solveClass(moves, nil)
+	if !errors.Is(err, multilevel.ErrReducible) {
+		return result, err
+	}
+	class, err := closedClass(moves)
+	if err != nil {
+		return nil, err
+	}
+	return w.solveClass(moves.Induced(w.team, class), class)
+}
+
+// solveClass takes the moves within a class, whose vertices are nil if it has
+// them all. The solver's x is π over the weight out of each vertex.
+func (w *walk) solveClass(moves *sparse.Matrix, class []int32) (*Result, error) {
+	solution, err := multilevel.Solve(w.team, moves, multilevel.Options{
+		Tolerance:     w.options.Tolerance,
+		MaxIterations: w.options.MaxIterations,
+		LogStart:      w.logStart(moves.Len(), class),
+		Meter:         w.meter,
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Pi: make([]float64, w.n), LogPi: make([]float64, w.n),
+		Iterations: solution.Iterations, RelativeError: solution.Error,
+	}
+	if class != nil {
+		for v := range result.LogPi {
+			result.LogPi[v] = math.Inf(-1)
+		}
+	}
+	w.team.For(moves.Len()-(w.steps.Len()-w.n), vertexGrain, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			v := member(class, i)
+			result.LogPi[v] = w.logShare(solution, i, v)
+		}
+	})
+	result.normalize(w.team)
+	return result, nil
+}
+
+func member(class []int32, i int) int {
+	if class == nil {
+		return i
+	}
+	return int(class[i])
+}
+
+func (w *walk) logShare(solution *multilevel.Solution, i, v int) float64 {
+	unit, total := strength(w.steps, v)
+	switch {
+	case total == 0: // the only vertex
+		return 0
+	case solution.Logs:
+		return solution.X[i] + multilevel.Log(unit) + math.Log(total)
+	case unit != 1:
+		return math.Log(solution.X[i]*total) + multilevel.Log(unit)
+	}
+	return math.Log(solution.X[i] * total)
+}
+
+// logStart turns Options.Start into a guess at the solver's x. An unknown entry
+// gets the mean of the others.
+func (w *walk) logStart(size int, class []int32) []float64 {
+	if w.options.Start == nil {
+		return nil
+	}
+	logs := make([]float64, size)
+	var (
+		unknown []int
+		sum     float64
+	)
+	for i := range logs {
+		if v := member(class, i); v < w.n && w.options.Start[v] > 0 {
+			unit, total := strength(w.steps, v)
+			logs[i] = multilevel.Log(w.options.Start[v]) - multilevel.Log(unit) - math.Log(total)
+			sum += logs[i]
+		} else {
+			unknown = append(unknown, i)
+		}
+	}
+	for _, i := range unknown {
+		logs[i] = sum / float64(max(size-len(unknown), 1))
+	}
+	return logs
+}
+
+// normalize shifts LogPi so that the shares sum to 1, and fills in Pi.
+func (r *Result) normalize(team *parallel.Team) {
+	largest := slices.Max(r.LogPi)
+	total := team.Sum(len(r.Pi), vertexGrain, func(lo, hi int) (sum float64) {
+		for v := lo; v < hi; v++ {
+			r.LogPi[v] -= largest
+			r.Pi[v] = math.Exp(r.LogPi[v])
+			sum += r.Pi[v]
+		}
+		return sum
+	})
+	logTotal := math.Log(total)
+	team.For(len(r.Pi), vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			r.Pi[v], r.LogPi[v] = r.Pi[v]/total, r.LogPi[v]-logTotal
+		}
+	})
+}
