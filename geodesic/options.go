@@ -16,25 +16,13 @@ type Options struct {
 }
 
 func (o *Options) orDefault() Options {
-	var options Options
-	if o != nil {
-		options = *o
+	if o == nil {
+		return Options{}
 	}
-	if options.MaxBytes <= 0 {
-		options.MaxBytes = 4 << 30
-	}
-	return options
+	return *o
 }
 
-// allow reports whether a result of so many distances is within the limit.
+// allow reports a result of more distances than the limit allows.
 func (o Options) allow(distances float64, remedy string) error {
-	if bytes := 8 * distances; bytes > float64(min(o.MaxBytes, maxAllocation)) {
-		return fault.Newf(ErrTooLarge, "geodesic: the distances need %.0f bytes, over the limit of %d; %s, or raise Options.MaxBytes",
-			bytes, min(o.MaxBytes, maxAllocation), remedy)
-	}
-	return nil
+	return fault.Afford(distances, o.MaxBytes, "geodesic: the distances", remedy)
 }
-
-// maxAllocation is the most that make accepts without a panic: 2³¹−1 bytes on a
-// 32-bit machine and 2⁴⁷−1 on a 64-bit one.
-const maxAllocation = 1<<(31+16*(^uint(0)>>63)) - 1
