@@ -1,0 +1,67 @@
+package dense
+
+import (
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+const (
+	// bandRows is the number of rows handled at once: four columns of a band
+	// stay in the first-level cache while the others stream past.
+	bandRows = 512
+	// maxParts bounds the number of partial sums that Inner adds up serially.
+	maxParts = 128
+)
+
+// A Multiplier forms products of tall blocks on a team, and keeps its scratch
+// space from one to the next.
+type Multiplier struct {
+	team    *parallel.Team
+	parts   []float64
+	scratch [][]float64 // one for each worker
+}
+
+// NewMultiplier returns a multiplier that works on team.
+func NewMultiplier(team *parallel.Team) *Multiplier {
+	return &Multiplier{team: team, scratch: make([][]float64, team.Size())}
+}
+
+// Inner sets c to vᵀw.
+func (m *Multiplier) Inner(c, v, w Block) {
+	grain := bandRows * parallel.Chunks(v.Rows, bandRows*maxParts)
+	count := parallel.Chunks(v.Rows, grain)
+	parts := reuse(&m.parts, c.Rows, count*c.Cols)
+	part := func(chunk int) Block { return parts.Slice(chunk*c.Cols, (chunk+1)*c.Cols) }
+	m.team.For(v.Rows, grain, func(_, first, end int) {
+		sum := part(first / grain)
+		Clear(sum)
+		for lo := first; lo < end; lo += bandRows {
+			hi := min(lo+bandRows, end)
+			kernel.Inner(sum, v.Band(lo, hi), w.Band(lo, hi))
+		}
+	})
+	Copy(c, part(0))
+	for chunk := 1; chunk < count; chunk++ {
+		for j := range c.Cols {
+			kernel.Axpy(c.Col(j), 1, part(chunk).Col(j))
+		}
+	}
+}
+
+// Combine sets dst to v·c. The two may share columns.
+func (m *Multiplier) Combine(dst, v, c Block) {
+	m.team.For(v.Rows, bandRows, func(worker, lo, hi int) {
+		band := reuse(&m.scratch[worker], bandRows+line, dst.Cols).Band(0, hi-lo)
+		clear(band.Data)
+		kernel.Accumulate(band, v.Band(lo, hi), c)
+		Copy(dst.Band(lo, hi), band)
+	})
+}
+
+// reuse returns a block, of any content, in a buffer that it grows as needed.
+func reuse(buffer *[]float64, rows, cols int) Block {
+	*buffer = slices.Grow((*buffer)[:0], rows*cols)[:rows*cols]
+	return Block{Rows: rows, Cols: cols, Stride: rows, Data: *buffer}
+}

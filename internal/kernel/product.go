@@ -1,0 +1,47 @@
+package kernel
+
+// A Product is one step of a three-term recurrence on a few vectors at once:
+//
+//	Dst[v] = Alpha·Scale[v]·Σ Weight[arc]·X[Col[arc]] + Beta·Own[v] + Gamma·Dst[v]
+//
+// with the sum over the arcs [Start[v], Start[v+1]). Dst, X and Own are stored
+// by rows of Width entries, so that one cache line serves an arc for all the
+// vectors. Dst and Own must be finite even where their factor is 0.
+type Product struct {
+	Start              []int
+	Col                []int32   // trusted to index X
+	Weight             []float64 // nil when every weight is 1
+	Scale              []float64
+	Dst, X, Own        []float64
+	Width              int // 4 or 8
+	Alpha, Beta, Gamma float64
+}
+
+// Rows computes the rows [lo, hi) of the product.
+func (p *Product) Rows(lo, hi int) { p.rows(best, lo, hi) }
+
+func (p *Product) rows(set isa, lo, hi int) {
+	w := p.Width
+	set.sparseRows(p.Dst[lo*w:hi*w], p.X, p.Own[lo*w:hi*w], w,
+		p.Start[lo:hi+1], p.Col[:p.Start[hi]], p.Weight, p.Scale[lo:hi], p.Alpha, p.Beta, p.Gamma)
+}
+
+func sparseRowsGo(dst, x, own []float64, width int, start []int, col []int32, weight, scale []float64, alpha, beta, gamma float64) {
+	for v, factor := range scale {
+		for first := 0; first < width; first += 4 {
+			var s0, s1, s2, s3 float64
+			w := 1.0
+			for arc := start[v]; arc < start[v+1]; arc++ {
+				if len(weight) > 0 {
+					w = weight[arc]
+				}
+				head := (*[4]float64)(x[int(col[arc])*width+first:])
+				s0, s1, s2, s3 = s0+w*head[0], s1+w*head[1], s2+w*head[2], s3+w*head[3]
+			}
+			for j, sum := range [4]float64{s0, s1, s2, s3} {
+				at := v*width + first + j
+				dst[at] = alpha*factor*sum + beta*own[at] + gamma*dst[at]
+			}
+		}
+	}
+}
