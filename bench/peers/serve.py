@@ -26,8 +26,9 @@ REPEAT_SECONDS, REPEAT_COUNT = 0.4, 200  # as on the Go side
 class Data:
     """The arrays that Go exported for one trial."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, limit):
         self.folder = Path(folder)
+        self.limit = limit  # the seconds that one call may take
 
     def has(self, name):
         return (self.folder / f"{name}.in").exists()
@@ -71,7 +72,7 @@ def best_time(call, limit):
 
 def run_in_child(peer, limit, folder, replies):
     try:
-        seconds, answer = best_time(peer(Data(folder)), limit)
+        seconds, answer = best_time(peer(Data(folder, limit)), limit)
         for name, values in answer.items():
             np.ascontiguousarray(values, "<f8").tofile(Path(folder) / f"{name}.out")
         print("done", seconds, file=replies, flush=True)
