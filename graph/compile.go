@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"reflect"
-
 	"github.com/latentgraph/latentgraph/internal/fault"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -11,7 +9,7 @@ import (
 // [Weighted]. A *CSR is returned as it is, so compile a graph once if you will
 // use it more than once.
 func Compile(g Graph) (*CSR, error) {
-	if isNil(g) {
+	if fault.IsNil(g) {
 		return nil, fault.Invalidf("graph: the graph is nil")
 	}
 	switch g := g.(type) {
@@ -35,12 +33,6 @@ func finish(m *sparse.Matrix, err error) (*CSR, error) {
 		return nil, err
 	}
 	return newCSR(m), nil
-}
-
-// isNil reports whether an interface is nil or holds a nil pointer or function.
-func isNil[T any](value T) bool {
-	v := reflect.ValueOf(value)
-	return !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil()
 }
 
 // copyRows returns the checked rows of g, in the order in which it lists them.

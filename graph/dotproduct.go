@@ -32,7 +32,7 @@ func (m DotProductModel) Sample(ctx context.Context, opt *Options) (*CSR, error)
 	if err != nil {
 		return nil, err
 	}
-	y, directed := x, !isNil(m.Y)
+	y, directed := x, !fault.IsNil(m.Y)
 	if directed {
 		var rows, cols int
 		if y, rows, cols, err = j.readFinite("Y", m.Y); err != nil {

@@ -15,7 +15,7 @@ import (
 // Weights are read as affinities, so an edge of weight 0 is left out. If they
 // are costs, hide them: pass struct{ gonumgraph.Graph }{g}.
 func FromGonum(g gonumgraph.Graph) (c *CSR, ids []int64, err error) {
-	if isNil(g) {
+	if fault.IsNil(g) {
 		return nil, nil, fault.Invalidf("graph: the gonum graph is nil")
 	}
 	for nodes := g.Nodes(); nodes != nil && nodes.Next(); {

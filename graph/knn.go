@@ -57,8 +57,9 @@ func NearestFunc(ctx context.Context, n int, distance func(i, j int) float64, k 
 	bad := func(from, to int, dist float64) error {
 		return fault.Invalidf("graph: the distance from %d to %d is %v; it must be 0 or more", from, to, dist)
 	}
-	return j.nearest(n, k, func(dist float64) float64 { return dist }, func(visit spatial.Visitor) error {
-		return spatial.EachByDistance(j.team, j.meter(searchStage, n), n, spatial.Nearest(k), distance, bad, visit)
+	keep := func(dst, found []float64) float64 { return slices.Max(dst[:copy(dst, found)]) }
+	return j.nearest(n, k, keep, func(visit spatial.Visitor) error {
+		return spatial.EachByDistance(j.team, j.meter(searchStage, n), n, k, distance, bad, visit)
 	})
 }
 
@@ -71,19 +72,22 @@ func nearestPoints(ctx context.Context, points mat.Matrix, k int, withLengths bo
 	if err != nil {
 		return nil, err
 	}
-	var length func(float64) float64
+	var length lengthStore
 	if withLengths {
-		length = c.length
+		length = c.lengths
 	}
 	return j.nearest(c.n, k, length, func(visit spatial.Visitor) error {
-		limit := func(int) spatial.Limit { return spatial.Nearest(k) }
-		return spatial.NewTree(j.team, c.data, c.dim).Each(j.team, j.meter(searchStage, c.n), limit, visit)
+		return spatial.EachNearest(j.team, j.meter(searchStage, c.n), c.data, c.dim, k, visit)
 	})
 }
 
-// nearest stores the k neighbours that search finds for each of n points. If
-// length is not nil, it turns the distances of the search into those to keep.
-func (j *job) nearest(n, k int, length func(float64) float64, search func(spatial.Visitor) error) (*Neighbors, error) {
+// A lengthStore turns the distances that a search found into lengths in dst,
+// and returns the greatest.
+type lengthStore func(dst, found []float64) float64
+
+// nearest keeps the k neighbours that search finds for each of n points, and
+// their lengths unless length is nil.
+func (j *job) nearest(n, k int, length lengthStore, search func(spatial.Visitor) error) (*Neighbors, error) {
 	m, err := j.allocateRegular(n, k, length != nil)
 	if err != nil {
 		return nil, err
@@ -92,19 +96,11 @@ func (j *job) nearest(n, k int, length func(float64) float64, search func(spatia
 	if length != nil {
 		found.Radii = make([]float64, n)
 	}
-	sorters := make([]sparse.RowSorter, j.team.Size())
-	err = search(func(worker, v int, neighbors []int32, dist []float64) {
-		if length == nil {
-			sorters[worker].Sort(neighbors, nil)
-		} else {
-			for i, d := range dist {
-				dist[i] = length(d)
-			}
-			found.Radii[v] = dist[k-1]
-			sorters[worker].Sort(neighbors, dist)
-			copy(m.Weight[v*k:], dist)
-		}
+	err = search(func(_, v int, neighbors []int32, dist []float64) {
 		copy(m.Col[v*k:], neighbors)
+		if length != nil {
+			found.Radii[v] = length(m.Weight[v*k:], dist)
+		}
 	})
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 // weight of the arc i→j, and 0 means none. It reads every entry, unless a is a
 // [mat.NonZeroDoer], as banded and sparse matrices are.
 func FromMatrix(a mat.Matrix) (*CSR, error) {
-	if isNil(a) {
+	if fault.IsNil(a) {
 		return nil, fault.Invalidf("graph: the adjacency matrix is nil")
 	}
 	n, cols := a.Dims()

@@ -44,17 +44,24 @@ func (j *job) readPoints(points mat.Matrix) (*cloud, error) {
 	return c, nil
 }
 
-// length turns a squared distance in c into a distance in the caller's unit.
-func (c *cloud) length(dist2 float64) float64 {
-	if c.shift == 0 {
-		return math.Sqrt(dist2)
+// lengths turns squared distances in c into distances in the caller's unit, and
+// returns the greatest.
+func (c *cloud) lengths(dst, dist2 []float64) float64 {
+	var greatest uint64
+	for i, d := range dist2 {
+		dst[i], greatest = math.Sqrt(d), max(greatest, math.Float64bits(d))
 	}
-	return math.Ldexp(math.Sqrt(dist2), -c.shift)
+	if c.shift != 0 {
+		for i := range dist2 {
+			dst[i] = math.Ldexp(dst[i], -c.shift)
+		}
+	}
+	return math.Ldexp(math.Sqrt(math.Float64frombits(greatest)), -c.shift)
 }
 
 // readFinite returns the entries of a matrix with a row for each vertex.
 func (j *job) readFinite(name string, m mat.Matrix) (data []float64, rows, cols int, err error) {
-	if isNil(m) {
+	if fault.IsNil(m) {
 		return nil, 0, 0, fault.Invalidf("graph: %s is nil", name)
 	}
 	rows, cols = m.Dims()

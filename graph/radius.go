@@ -63,21 +63,20 @@ func ballGraph(ctx context.Context, points mat.Matrix, radii []float64, h Kernel
 
 // balls joins each point to those within its radius, thinned by h unless it is nil.
 func (j *job) balls(c *cloud, radii []float64, h Kernel) (*CSR, error) {
-	limit := func(v int) spatial.Limit { return spatial.Within(c.squaredLimit(radii[v])) }
+	limit := func(v int) spatial.Limit {
+		return spatial.Limit{Count: spatial.Unlimited, Radius2: c.squaredLimit(radii[v]), ByIndex: true}
+	}
 	rows := make([][]int32, c.n)
 	pages := make([]rowPage, j.team.Size())
 	var arcs atomic.Int64
 	tree := spatial.NewTree(j.team, c.data, c.dim)
 	err := tree.TryEach(j.team, j.meter(searchStage, c.n), limit, func(worker, v int, row []int32, dist2 []float64) (err error) {
 		if h != nil {
-			for i, d := range dist2 {
-				dist2[i] = c.length(d)
-			}
+			c.lengths(dist2, dist2)
 			if row, err = h.thin(j.Seed, v, radii[v], row, dist2); err != nil {
 				return err
 			}
 		}
-		new(sparse.RowSorter).Sort(row, nil)
 		page := &pages[worker]
 		if len(row) > len(page.free) {
 			if err := j.afford(float64(arcs.Add(page.turn(len(row)))), headBytes); err != nil {

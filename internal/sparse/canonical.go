@@ -79,28 +79,3 @@ func mergeRepeats(row []int32, weights []float64) int {
 	}
 	return size
 }
-
-// A RowSorter holds the scratch space for sorting rows, one at a time.
-type RowSorter struct {
-	keys    []uint64
-	weights []float64
-}
-
-// Sort orders a row by head, stably, and its weights, if any, with it.
-func (s *RowSorter) Sort(row []int32, weights []float64) {
-	if slices.IsSorted(row) {
-		return
-	}
-	if weights == nil {
-		slices.Sort(row)
-		return
-	}
-	s.keys, s.weights = s.keys[:0], append(s.weights[:0], weights...)
-	for i, u := range row {
-		s.keys = append(s.keys, uint64(u)<<33|uint64(i))
-	}
-	slices.Sort(s.keys)
-	for i, key := range s.keys {
-		row[i], weights[i] = int32(key>>33), s.weights[key&(1<<33-1)]
-	}
-}

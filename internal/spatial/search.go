@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
@@ -20,7 +21,18 @@ type Searcher struct {
 	lists   [leafSize]shortlist
 	reach   kernel.Reach
 	single  []float64 // the block of a lone query
-	result  result
+	judge   judge
+	budget  int // if positive, the leaves that may yet be scanned, plus 1
+}
+
+// searchers holds a Searcher for each worker that has needed one.
+type searchers []*Searcher
+
+func (all searchers) of(worker int) *Searcher {
+	if all[worker] == nil {
+		all[worker] = new(Searcher)
+	}
+	return all[worker]
 }
 
 // Search returns the points of t that are within the limit of x, and their
@@ -36,9 +48,11 @@ func (s *Searcher) Search(t *Tree, x []float64, limit Limit) (neighbors []int32,
 		s.single[j*leafSize] = value
 	}
 	s.tree, s.queries, s.home = t, s.single, -1
-	s.begin(0, limit)
+	s.begin(0, limit, math.Inf(1))
 	s.descend(t.root(), 1)
-	return s.result.of(&s.lists[0])
+	list := &s.lists[0]
+	s.judge.finish(list)
+	return list.neighbors, list.dist
 }
 
 // Each visits every point with the other points that are within its limit. It
@@ -54,18 +68,19 @@ func (t *Tree) Each(team *parallel.Team, meter *parallel.Meter, limit func(point
 func (t *Tree) TryEach(team *parallel.Team, meter *parallel.Meter, limit func(point int) Limit,
 	visit func(worker, point int, neighbors []int32, dist2 []float64) error,
 ) error {
-	const leavesInChunk = 4
-	searchers := make([]*Searcher, team.Size())
+	// Long chunks have more guesses, but a small tree must still be shared out.
+	leavesInChunk := min(1+t.root().hi/16, 16)
+	searchers := make(searchers, team.Size())
 	return team.Try(t.root().hi, leavesInChunk, func(worker, lo, hi int) error {
-		if searchers[worker] == nil {
-			searchers[worker] = new(Searcher)
-		}
-		s, done := searchers[worker], 0
+		s, done, guess := searchers.of(worker), 0, math.Inf(1)
 		for leaf := lo; leaf < hi; leaf++ {
-			s.searchLeaf(t, leaf, limit)
+			if err := team.Err(); err != nil {
+				return err
+			}
+			guess = s.searchLeaf(t, leaf, limit, guess)
+			// Visitors tend to miss the cache, and back to back their misses overlap.
 			for q, point := range t.members(leaf) {
-				neighbors, dist2 := s.result.of(&s.lists[q])
-				if err := visit(worker, int(point), neighbors, dist2); err != nil {
+				if err := visit(worker, int(point), s.lists[q].neighbors, s.lists[q].dist); err != nil {
 					return err
 				}
 				done++
@@ -76,20 +91,44 @@ func (t *Tree) TryEach(team *parallel.Team, meter *parallel.Meter, limit func(po
 	})
 }
 
-// searchLeaf fills the shortlists of the points of a leaf.
-func (s *Searcher) searchLeaf(t *Tree, leaf int, limit func(point int) Limit) {
-	s.tree, s.queries, s.home = t, t.block(leaf), leaf
+// searchLeaf finishes the shortlists of the points of a leaf and returns their
+// widest bound. Taking that as the guess for the next leaf saves most pruning.
+func (s *Searcher) searchLeaf(t *Tree, leaf int, limit func(point int) Limit, guess float64) (widest float64) {
+	s.moveTo(t, leaf)
 	members := t.members(leaf)
 	for q, point := range members {
-		s.begin(q, limit(int(point)))
+		s.begin(q, limit(int(point)), guess)
 	}
-	s.climb(t.root(), firstBits(len(members)))
+	if guess == 0 {
+		// Among duplicates the lowest indices win, and those are not near home.
+		s.descend(t.root(), firstBits(len(members)))
+	} else {
+		s.climb(t.root(), firstBits(len(members)))
+	}
+	var again uint32
+	for q := range members {
+		if list := &s.lists[q]; list.short() {
+			s.begin(q, list.Limit, math.Inf(1))
+			again |= 1 << q
+		}
+	}
+	if again != 0 {
+		s.climb(t.root(), again)
+	}
+	for q := range members {
+		s.judge.finish(&s.lists[q])
+		widest = max(widest, s.lists[q].bound())
+	}
+	return widest
 }
+
+// moveTo makes the points of a leaf the queries.
+func (s *Searcher) moveTo(t *Tree, leaf int) { s.tree, s.queries, s.home = t, t.block(leaf), leaf }
 
 func firstBits(count int) uint32 { return uint32(uint64(1)<<count - 1) }
 
-func (s *Searcher) begin(q int, limit Limit) {
-	s.lists[q].reset(limit)
+func (s *Searcher) begin(q int, limit Limit, guess float64) {
+	s.lists[q].reset(limit, guess)
 	s.bounds[q] = s.lists[q].bound()
 }
 
@@ -109,6 +148,9 @@ func (s *Searcher) climb(at subtree, active uint32) {
 
 // descend searches a subtree for the active queries that can gain from it.
 func (s *Searcher) descend(at subtree, active uint32) {
+	if s.budget == 1 {
+		return
+	}
 	t := s.tree
 	active, touching := kernel.ReachBox(s.queries, &s.bounds, t.box(at.node), active)
 	// Only a lower index can win a tie. This is what keeps duplicates cheap.
@@ -139,6 +181,9 @@ func gap(x float64, ends []float64) float64 { return max(ends[0]-x, x-ends[1], 0
 
 // scan offers the points of a leaf to the active queries.
 func (s *Searcher) scan(leaf int, active uint32) {
+	if s.budget > 1 {
+		s.budget--
+	}
 	members := s.tree.members(leaf)
 	reached := kernel.ReachBlock(&s.reach, s.queries, &s.bounds, s.tree.block(leaf), active)
 	for ; reached != 0; reached &= reached - 1 {
@@ -147,11 +192,8 @@ func (s *Searcher) scan(leaf int, active uint32) {
 		if leaf == s.home {
 			hits &^= 1 << q
 		}
-		list, dist := &s.lists[q], s.reach.Dist[q*leafSize:][:leafSize]
-		for ; hits != 0; hits &= hits - 1 {
-			p := bits.TrailingZeros32(hits) % leafSize
-			list.add(dist[p], members[p])
-		}
-		s.bounds[q] = list.tighten()
+		list := &s.lists[q]
+		list.addBlock(hits, (*[leafSize]float64)(s.reach.Dist[q*leafSize:]), (*[leafSize]int32)(members[:leafSize]))
+		s.bounds[q] = s.judge.tighten(list)
 	}
 }

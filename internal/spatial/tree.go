@@ -45,7 +45,7 @@ func NewTree(team *parallel.Team, points []float64, dim int) *Tree {
 	leaves := parallel.Chunks(n, leafSize)
 	b := treeBuilder{points: points, entries: make([]entry, n), Tree: &Tree{
 		dim:    dim,
-		order:  make([]int32, n),
+		order:  make([]int32, n, leaves*leafSize),
 		blocks: make([]float64, leaves*leafSize*dim),
 		boxes:  make([]float64, (2*leaves-1)*2*dim),
 		nodes:  make([]node, 2*leaves-1),
@@ -87,7 +87,7 @@ type treeBuilder struct {
 // buildLevel builds subtrees of one depth: a level at a time while they are
 // large, and then each on one worker.
 func (b *treeBuilder) buildLevel(team *parallel.Team, level []subtree) error {
-	const smallLeaves = 64
+	smallLeaves := max(128/b.dim, 2)
 	step := b.split
 	small := level[0].hi-level[0].lo <= smallLeaves
 	if small {
@@ -133,9 +133,7 @@ func (b *treeBuilder) split(s subtree) {
 	b.nodes[s.node].axis = int32(axis)
 	column, dim := b.points[axis:], uint64(b.dim)
 	for i := range entries {
-		// Adding 0 turns −0 into 0; flipping bits makes integers order as floats do.
-		x := math.Float64bits(column[entries[i].index*dim] + 0)
-		entries[i].key = x ^ (uint64(int64(x)>>63) | 1<<63)
+		entries[i].key = orderedBits(column[entries[i].index*dim])
 	}
 	left, _ := s.children()
 	selectEntry(entries, (left.hi-left.lo)*leafSize)
@@ -143,17 +141,21 @@ func (b *treeBuilder) split(s subtree) {
 
 // widestAxis returns the coordinate that varies most in a sample of the points.
 func (b *treeBuilder) widestAxis(entries []entry) int {
-	step := max(len(entries)/64, 2)
+	var rows [64]int
+	count := min(len(rows), len(entries)/4)
+	for i := range count {
+		rows[i] = int(entries[i*(len(entries)/count)].index) * b.dim
+	}
 	widest, most := 0, 0.0
 	for axis := range b.dim {
-		column, dim := b.points[axis:], uint64(b.dim)
-		origin := column[entries[0].index*dim]
-		var count, sum, squares float64
-		for i := 0; i < len(entries); i += step {
-			x := column[entries[i].index*dim] - origin
-			count, sum, squares = count+1, sum+x, squares+x*x
+		column := b.points[axis:]
+		origin := column[rows[0]]
+		var sum, squares float64
+		for _, row := range rows[:count] {
+			x := column[row] - origin
+			sum, squares = sum+x, squares+x*x
 		}
-		if spread := squares - sum/count*sum; spread > most {
+		if spread := squares - sum/float64(count)*sum; spread > most {
 			widest, most = axis, spread
 		}
 	}
@@ -172,11 +174,12 @@ func (b *treeBuilder) fillLeaf(s subtree) {
 	}
 	b.nodes[s.node].first = first
 	for j := range b.dim {
-		low, high := math.Inf(1), math.Inf(-1)
+		low, high := uint64(math.MaxUint64), uint64(0)
 		for _, x := range block[j*leafSize:][:len(members)] {
-			low, high = min(low, x), max(high, x)
+			key := orderedBits(x)
+			low, high = min(low, key), max(high, key)
 		}
-		box[2*j], box[2*j+1] = low, high
+		box[2*j], box[2*j+1] = fromOrderedBits(low), fromOrderedBits(high)
 	}
 }
 
@@ -188,4 +191,14 @@ func (b *treeBuilder) enclose(s subtree) {
 		box[j], box[j+1] = min(p[j], q[j]), max(p[j+1], q[j+1])
 	}
 	b.nodes[s.node].first = min(b.nodes[left.node].first, b.nodes[right.node].first)
+}
+
+// orderedBits returns an integer that orders as x does; adding 0 turns −0 into 0.
+func orderedBits(x float64) uint64 {
+	b := math.Float64bits(x + 0)
+	return b ^ (uint64(int64(b)>>63) | 1<<63)
+}
+
+func fromOrderedBits(key uint64) float64 {
+	return math.Float64frombits(key ^ (uint64(int64(^key)>>63) | 1<<63))
 }

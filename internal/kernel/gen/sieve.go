@@ -1,0 +1,73 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func init() {
+	family("sieve", kernel{"sieve", "func(gaps []float32, hits []uint32, rows, cols, rowTerms, colTerms []float32)", sieve})
+}
+
+// sieve keeps a tile of a.lanes rows by two vectors of columns in registers.
+func sieve(a *asm) {
+	rows, cols, n := a.base("rows"), a.base("cols"), a.length("cols")
+	gaps, hits, rowTerms, colTerms := a.base("gaps"), a.base("hits"), a.base("rowTerms"), a.base("colTerms")
+	width := 2 * a.lanes
+	first, end := a.counter(), a.GP64()
+	a.MOVQ(operand.I32(pointsInBlock), end)
+	a.loopOver(first, end, a.lanes, func() {
+		for col := 0; col < pointsInBlock; col += 2 * width {
+			dots := a.dotTile(rows, cols, n, col)
+			for r := range a.lanes {
+				term, bound := a.broadcast32(at32(rowTerms, first, r)), a.broadcast32(at32(rowTerms, first, pointsInBlock+r))
+				for v := range 2 {
+					c := col + v*width
+					gap, limit := a.vector(), a.vector()
+					a.VADDPS(at32(colTerms, nil, c), term, gap)
+					a.VSUBPS(dots[2*r+v], gap, gap)
+					a.VMOVUPS(gap, at32(gaps, nil, r*pointsInBlock+c))
+					a.VMAXPS(at32(colTerms, nil, pointsInBlock+c), bound, limit)
+					a.storeAtMost(gap, limit, at32(hits, first, r).Offset(c/8))
+				}
+			}
+		}
+		a.ADDQ(operand.I32(4*a.lanes), rows)
+		a.ADDQ(operand.I32(4*a.lanes*pointsInBlock), gaps)
+	})
+}
+
+// dotTile returns the dot products of a.lanes points of the block rows with two
+// vectors of points of the block cols, from col on.
+func (a *asm) dotTile(rows, cols, n reg.Register, col int) []reg.VecVirtual {
+	dots, j := a.zeros(2*a.lanes), a.counter()
+	a.loop(j, n, pointsInBlock, func() {
+		left, right := a.load(at32(cols, j, col)), a.load(at32(cols, j, col+2*a.lanes))
+		for r := range a.lanes {
+			x := a.broadcast32(at32(rows, j, r))
+			a.VFMADD231PS(left, x, dots[2*r])
+			a.VFMADD231PS(right, x, dots[2*r+1])
+		}
+	})
+	return dots
+}
+
+func (a *asm) broadcast32(from operand.Mem) reg.VecVirtual {
+	v := a.vector()
+	a.VBROADCASTSS(from, v)
+	return v
+}
+
+// storeAtMost stores a bit for each float32 lane: whether x ≤ limit.
+func (a *asm) storeAtMost(x, limit reg.VecVirtual, to operand.Mem) {
+	if a.wide() {
+		k := a.K()
+		a.VCMPPS(isLessEqual, limit, x, k)
+		a.KMOVW(k, to)
+		return
+	}
+	bits := a.GP32()
+	a.VCMPPS(isLessEqual, limit, x, limit)
+	a.VMOVMSKPS(limit, bits)
+	a.MOVB(bits.As8L(), to)
+}
