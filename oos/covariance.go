@@ -1,6 +1,7 @@
 package oos
 
 import (
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
@@ -33,15 +34,16 @@ func (l *Linear) Covariance(dst *mat.SymDense, neighbors []int) error {
 		return fault.Invalidf("oos: the covariance estimate needs an unweighted graph; embed the graph without its weights")
 	}
 	w, edges := make([]float64, l.dim), make([]float64, l.dim)
-	degree, err := l.embed(w, neighbors, nil)
-	if err != nil {
+	if err := l.Embed(w, neighbors, nil); err != nil {
 		return err
 	}
+	degree := float64(len(new(sieve).distinct(neighbors, l.n)))
 	scale, pull := l.normalizer(degree), 0.0
 	if l.degrees != nil {
 		pull = scale * scale / 2
 	}
-	newTransform(l.toEdges).apply(edges, w, inverseRoot(scale*scale))
+	multiplyRow(edges, w, l.toEdges)
+	floats.Scale(inverseRoot(scale*scale), edges)
 	return storeCovariance(dst, sumSquares(l.n, l.dim, func(i int, g []float64) float64 {
 		row := l.row(i)
 		for j, x := range row {

@@ -77,7 +77,7 @@ func readLinear(r *codec.Reader) Linear {
 		return Linear{}
 	}
 	l.n, l.dim = projection.Dims()
-	l.projection, l.scratch = projection.RawMatrix().Data, newLinearPool(l.dim)
+	l.projection = projection.RawMatrix().Data
 	switch l.method {
 	case spectral.MethodAdjacency:
 		r.Require(l.degrees == nil, "an adjacency extension has degrees")
@@ -94,6 +94,7 @@ func readLinear(r *codec.Reader) Linear {
 		r.RequireFinite("the eigenvalues", loop.values...)
 		l.selfLoop = &loop
 	}
+	l.prepare()
 	return l
 }
 
@@ -144,7 +145,7 @@ func (l *Likelihood) write(w *codec.Writer) {
 		l.design.basis.row(basis.RawRowView(i), i)
 	}
 	w.Dense(basis)
-	w.Dense(l.toPosition.matrix)
+	w.Dense(l.toPosition)
 	w.Floats(l.inside)
 }
 
@@ -169,7 +170,7 @@ func readLikelihood(r *codec.Reader) Likelihood {
 	for i := range l.n {
 		basis.setRow(i, rows.RawRowView(i))
 	}
-	l.design, l.toPosition = newDesign(basis), newTransform(toPosition)
+	l.design, l.toPosition = newDesign(basis), toPosition
 	r.Require(l.prepare(), "the starting point is not feasible")
 	return l
 }

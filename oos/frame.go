@@ -108,23 +108,12 @@ func product(factors ...mat.Matrix) *mat.Dense {
 	return &p
 }
 
-// A transform multiplies row vectors by a small matrix.
-type transform struct {
-	matrix *mat.Dense
-	rows   []int // 0, 1, 2, ...
-}
-
-func newTransform(m *mat.Dense) transform {
-	t := transform{matrix: mat.DenseCopyOf(m), rows: make([]int, m.RawMatrix().Rows)}
-	for j := range t.rows {
-		t.rows[j] = j
+// multiplyRow sets dst to the row vector x times m.
+func multiplyRow(dst, x []float64, m *mat.Dense) {
+	clear(dst)
+	for j, factor := range x {
+		kernel.Axpy(dst, factor, m.RawRowView(j))
 	}
-	return t
-}
-
-// apply sets dst to scale·x·matrix.
-func (t transform) apply(dst, x []float64, scale float64) {
-	kernel.SumRows(dst, t.matrix.RawMatrix().Data, len(t.rows), t.rows, x, scale)
 }
 
 // inverseRoot returns x^(−½), and 0 for 0.

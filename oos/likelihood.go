@@ -32,7 +32,7 @@ const (
 type Likelihood struct {
 	n, dim             int
 	design             *design
-	toPosition         transform
+	toPosition         *mat.Dense
 	epsilon, tolerance float64
 	iterations         int
 
@@ -103,7 +103,7 @@ func newLikelihood(e *spectral.Embedding, x *mat.Dense, o Options) (*Likelihood,
 		return nil, err
 	}
 	l := &Likelihood{
-		design: newDesign(basisOf(x, f)), toPosition: newTransform(f.toPosition),
+		design: newDesign(basisOf(x, f)), toPosition: f.toPosition,
 		tolerance: cmp.Or(o.Tolerance, defaultTolerance), iterations: min(cmp.Or(o.MaxIterations, defaultIterations), mostIterations),
 	}
 	l.n, l.dim = x.Dims()
@@ -119,10 +119,10 @@ func newLikelihood(e *spectral.Embedding, x *mat.Dense, o Options) (*Likelihood,
 // basisOf returns the orthonormal basis of x, with its rows at the origin made exactly zero.
 func basisOf(x *mat.Dense, f frame) columns {
 	n, rank := x.RawMatrix().Rows, f.toBasis.RawMatrix().Cols
-	basis, toBasis := newColumns(n, rank), newTransform(f.toBasis)
+	basis := newColumns(n, rank)
 	row, squares := make([]float64, rank), make([]float64, n)
 	for i := range n {
-		toBasis.apply(row, x.RawRowView(i), 1)
+		multiplyRow(row, x.RawRowView(i), f.toBasis)
 		basis.setRow(i, row)
 		squares[i] = kernel.Dot(row, row)
 	}
@@ -216,7 +216,7 @@ func (l *Likelihood) Embed(dst []float64, neighbors []int) error {
 		if err := checkDst(dst, l.dim); err != nil {
 			return err
 		}
-		l.toPosition.apply(dst, s.z, 1)
+		multiplyRow(dst, s.z, l.toPosition)
 		if !allFinite(dst) {
 			return errHugeCoordinates()
 		}
@@ -245,7 +245,7 @@ func (l *Likelihood) Covariance(dst *mat.SymDense, neighbors []int) error {
 			return errHugeCoordinates()
 		}
 		return storeCovariance(dst, sumSquares(s.dim, l.dim, func(j int, x []float64) float64 {
-			l.toPosition.apply(x, s.basisRow(j), 1)
+			multiplyRow(x, s.basisRow(j), l.toPosition)
 			return 1
 		}))
 	})

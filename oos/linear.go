@@ -11,6 +11,7 @@ import (
 
 	"github.com/latentgraph/latentgraph/internal/fault"
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/spectral"
 )
 
@@ -26,11 +27,17 @@ type Linear struct {
 	toEdges        *mat.Dense // w·toEdges·projectionᵀ gives the edges that w predicts
 	selfLoop       *selfLoop  // nil without diagonal augmentation
 	reverse        *Linear    // nil when the graph is undirected
-	scratch        *sync.Pool // of *linearScratch
+
+	// prepare derives these.
+	table        kernel.Table
+	gain, offset float64    // a new vertex's sum is divided by √(gain·degree + offset)
+	maxDegree    float64    // the most that cannot overflow
+	scratch      *sync.Pool // of *linearScratch
 }
 
 type linearScratch struct {
 	sieve
+	stamps   kernel.Stamps
 	position []float64
 }
 
@@ -94,31 +101,41 @@ func newLinear(e *spectral.Embedding, x *mat.Dense, degrees []float64) (*Linear,
 	n, dim := x.Dims()
 	l := &Linear{
 		method: e.Method, weighted: e.Weighted, n: n, dim: dim,
-		projection: make([]float64, n*dim),
+		projection: pages.Make[float64](n * dim),
 		toEdges:    product(f.fromPosition, f.fromPosition.T()),
 		selfLoop:   newSelfLoop(e),
-		scratch:    newLinearPool(dim),
 	}
 	if e.Method != spectral.MethodAdjacency {
 		l.regularization, l.degrees = e.Regularization, slices.Clone(degrees)
 		floats.AddConst(l.regularization, l.degrees)
 	}
-	project := newTransform(product(f.toBasis, f.toPosition))
+	project := product(f.toBasis, f.toPosition)
 	for i := range n {
-		scale := 1.0
+		multiplyRow(l.row(i), x.RawRowView(i), project)
 		if l.degrees != nil {
-			scale = inverseRoot(l.degrees[i])
+			floats.Scale(inverseRoot(l.degrees[i]), l.row(i))
 		}
-		project.apply(l.row(i), x.RawRowView(i), scale)
 	}
 	if !allFinite(l.projection) || !allFinite(l.degrees) || !allFinite(l.toEdges.RawMatrix().Data) {
 		return nil, errHugeCoordinates()
 	}
+	l.prepare()
 	return l, nil
 }
 
-func newLinearPool(dim int) *sync.Pool {
-	return &sync.Pool{New: func() any { return &linearScratch{position: make([]float64, dim)} }}
+// prepare derives the fields that are not saved.
+func (l *Linear) prepare() {
+	l.gain, l.offset = 0, 1
+	if l.degrees != nil {
+		l.gain, l.offset = 1, l.regularization
+		if l.selfLoop != nil {
+			l.gain += l.loopShare()
+		}
+	}
+	l.maxDegree = math.MaxFloat64 / (4 * float64(l.dim)) / max(floats.Max(l.projection), -floats.Min(l.projection), 1)
+	l.table = kernel.NewTable(l.projection, l.dim, l.gain, l.offset, l.maxDegree)
+	dim := l.dim
+	l.scratch = &sync.Pool{New: func() any { return &linearScratch{position: make([]float64, dim)} }}
 }
 
 func (l *Linear) row(i int) []float64 { return l.projection[i*l.dim:][:l.dim] }
@@ -155,7 +172,13 @@ func (l *Linear) Embed(dst []float64, neighbors []int, weights []float64) error 
 	if err := checkDst(dst, l.dim); err != nil {
 		return err
 	}
-	_, err := l.embed(dst, neighbors, weights)
+	s := l.scratch.Get().(*linearScratch)
+	defer l.scratch.Put(s)
+	if weights == nil {
+		_, err := l.embedGroup(s, dst, [][]int{neighbors}, nil)
+		return err
+	}
+	_, err := l.embedGroup(s, dst, [][]int{neighbors}, [][]float64{weights})
 	return err
 }
 
@@ -168,13 +191,20 @@ func (l *Linear) EmbedAll(ctx context.Context, neighbors [][]int, weights [][]fl
 	if weights != nil && len(weights) != len(neighbors) {
 		return nil, fault.Invalidf("oos: %d lists of weights for %d vertices; pass one each, or nil", len(weights), len(neighbors))
 	}
-	return embedAll(ctx, len(neighbors), l.dim, l.grain(typicalLength(neighbors)), opt, func(_, i int, dst []float64) error {
-		var list []float64
-		if weights != nil {
-			list = weights[i]
+	return embedChunks(ctx, len(neighbors), l.dim, l.grain(typicalLength(neighbors)), opt, func(_, lo, hi int, dst []float64) error {
+		s := l.scratch.Get().(*linearScratch)
+		defer l.scratch.Put(s)
+		for first := lo; first < hi; first += kernel.MaxLists {
+			end := min(first+kernel.MaxLists, hi)
+			var group [][]float64
+			if weights != nil {
+				group = weights[first:end]
+			}
+			if v, err := l.embedGroup(s, dst[(first-lo)*l.dim:], neighbors[first:end], group); err != nil {
+				return inRow(err, first+v)
+			}
 		}
-		_, err := l.embed(dst, neighbors[i], list)
-		return err
+		return nil
 	})
 }
 
@@ -207,46 +237,50 @@ func checkDst(dst []float64, dim int) error {
 	return nil
 }
 
-// embed is Embed for a dst of the right length. It returns the vertex's degree.
-func (l *Linear) embed(dst []float64, neighbors []int, weights []float64) (degree float64, err error) {
-	degree = float64(len(neighbors))
-	if weights != nil {
-		if degree, err = sumWeights(neighbors, weights); err != nil {
-			return 0, err
+// embedGroup places up to kernel.MaxLists vertices, and returns which one failed.
+// The kernel settles all but the few that it has doubts about.
+func (l *Linear) embedGroup(s *linearScratch, dst []float64, neighbors [][]int, weights [][]float64) (int, error) {
+	var doubts [kernel.MaxLists]uint8
+	l.table.SumRows(dst, doubts[:], neighbors, weights, &s.stamps)
+	for v, doubt := range doubts[:len(neighbors)] {
+		if doubt == 0 && l.selfLoop == nil {
+			continue
 		}
-	}
-	listing := kernel.SumRows(dst, l.projection, l.n, neighbors, weights, l.normalizer(degree))
-	if listing == kernel.OutOfRange {
-		return 0, checkNeighbors(neighbors, l.n)
-	}
-	mayRepeat := listing == kernel.Unordered && weights == nil
-	if mayRepeat || l.selfLoop != nil {
-		s := l.scratch.Get().(*linearScratch)
-		// Repeats are rare, so the sum above assumed none.
-		if mayRepeat {
-			if distinct := s.distinct(neighbors, l.n); len(distinct) < len(neighbors) {
-				degree = float64(len(distinct))
-				kernel.SumRows(dst, l.projection, l.n, distinct, nil, l.normalizer(degree))
-			}
+		var list []float64
+		if weights != nil {
+			list = weights[v]
+		}
+		w := dst[v*l.dim:][:l.dim]
+		degree, err := l.settle(s, w, neighbors[v], list, weights != nil)
+		if err != nil {
+			return v, err
 		}
 		if l.selfLoop != nil {
-			l.addSelfLoop(dst, s.position, degree)
+			l.addSelfLoop(w, s.position, degree)
 		}
-		l.scratch.Put(s)
 	}
-	if weights != nil && !(allFinite(dst) && degree <= math.MaxFloat64) {
-		return 0, fault.Invalidf("oos: the weights overflow; use the scale of the fitted graph's weights")
+	return 0, nil
+}
+
+// settle checks one vertex's edges and returns its degree. It sums them again
+// if the kernel counted a repeat or looked for weights that are not there.
+func (l *Linear) settle(s *linearScratch, w []float64, neighbors []int, weights []float64, soughtWeights bool) (degree float64, err error) {
+	if err := checkNeighbors(neighbors, l.n); err != nil {
+		return 0, err
 	}
-	return degree, nil
+	if weights != nil {
+		degree, err = sumWeights(neighbors, weights)
+	} else {
+		distinct := s.distinct(neighbors, l.n)
+		if degree = float64(len(distinct)); soughtWeights || len(distinct) < len(neighbors) {
+			l.table.SumRows(w, make([]uint8, 1), [][]int{distinct}, nil, &s.stamps)
+		}
+	}
+	if err == nil && degree > l.maxDegree {
+		err = fault.Invalidf("oos: a degree of %v overflows; use the scale of the fitted graph's weights", degree)
+	}
+	return degree, err
 }
 
 // normalizer returns the factor that a new vertex's degree puts on its position.
-func (l *Linear) normalizer(degree float64) float64 {
-	if l.degrees == nil {
-		return 1
-	}
-	if l.selfLoop != nil {
-		degree += l.loopWeight(degree)
-	}
-	return inverseRoot(degree + l.regularization)
-}
+func (l *Linear) normalizer(degree float64) float64 { return inverseRoot(l.gain*degree + l.offset) }

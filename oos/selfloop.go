@@ -28,12 +28,12 @@ func newSelfLoop(e *spectral.Embedding) *selfLoop {
 	return s
 }
 
-// loopWeight returns what augmentation adds to the loop of a vertex of this degree.
-func (l *Linear) loopWeight(degree float64) float64 { return degree / float64(max(l.n-1, 1)) }
+// loopShare returns the share of a vertex's degree that augmentation adds to its loop.
+func (l *Linear) loopShare() float64 { return 1 / float64(max(l.n-1, 1)) }
 
 func (l *Linear) addSelfLoop(w, scratch []float64, degree float64) {
 	s, scale := l.selfLoop, l.normalizer(degree)
-	entry := l.loopWeight(degree) * scale * scale
+	entry := l.loopShare() * degree * scale * scale
 	if s.rotation == nil {
 		s.stretch(w, entry)
 		return
@@ -42,10 +42,7 @@ func (l *Linear) addSelfLoop(w, scratch []float64, degree float64) {
 		scratch[j] = kernel.Dot(w, s.rotation.RawRowView(j))
 	}
 	s.stretch(scratch, entry)
-	clear(w)
-	for j, x := range scratch {
-		kernel.Axpy(w, x, s.rotation.RawRowView(j))
-	}
+	multiplyRow(w, scratch, s.rotation)
 }
 
 // stretch at most doubles a coordinate, or a loop as heavy as an eigenvalue

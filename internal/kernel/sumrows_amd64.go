@@ -5,18 +5,18 @@
 package kernel
 
 //go:noescape
-func sumRowsAVX2(dst, table []float64, stride, count int, rows []int, weights []float64, scale float64) int
+func sumRowsAVX2(dst, table []float64, width, stride, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8)
 
 //go:noescape
-func sumRowsAVX512(dst, table []float64, stride, count int, rows []int, weights []float64, scale float64) int
+func sumRowsAVX512(dst, table []float64, width, stride, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8)
 
-func (set isa) sumRows(dst, table []float64, stride, count int, rows []int, weights []float64, scale float64) int {
+func (set isa) sumRows(dst, table []float64, width, stride, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8) {
 	switch set {
 	case avx2:
-		return sumRowsAVX2(dst, table, stride, count, rows, weights, scale)
+		sumRowsAVX2(dst, table, width, stride, count, lists, weights, rule, stamps, stamp, doubts)
 	case avx512:
-		return sumRowsAVX512(dst, table, stride, count, rows, weights, scale)
+		sumRowsAVX512(dst, table, width, stride, count, lists, weights, rule, stamps, stamp, doubts)
 	default:
-		return sumRowsGo(dst, table, stride, count, rows, weights, scale)
+		sumRowsGo(dst, table, width, stride, count, lists, weights, rule, stamps, stamp, doubts)
 	}
 }

@@ -4,1120 +4,3959 @@
 
 #include "textflag.h"
 
-// func sumRowsAVX2(dst []float64, table []float64, stride int, count int, rows []int, weights []float64, scale float64) int
-// Requires: AVX, AVX2, BMI2, CMOV, FMA3
-TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-128
+// func sumRowsAVX2(dst []float64, table []float64, width int, stride int, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8)
+// Requires: AVX, AVX2, BMI2, CMOV, FMA3, MMX+
+TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-184
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+2
+	JG        wider2
+	LEAQ      (AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
+	VPMOVSXBQ X0, Y0
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted3
 	MOVQ      table_base+24(FP), AX
-	MOVQ      stride+48(FP), CX
-	MOVQ      count+56(FP), DX
-	MOVQ      rows_base+64(FP), BX
-	MOVQ      rows_len+72(FP), SI
-	MOVQ      weights_base+88(FP), DI
-	XORQ      R8, R8
-	MOVQ      dst_len+8(FP), R9
-	CMPQ      R9, $+4
-	JG        wider3
-	LEAQ      (R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted4
-	VXORPD    Y1, Y1, Y1
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test6
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test5
 
-loop5:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VMASKMOVPD (AX)(R11*8), Y0, Y2
+loop4:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test9
+
+loop8:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon7
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VMASKMOVPD (AX)(R14*8), X0, X2
 	VADDPD     Y2, Y1, Y1
-	ADDQ       $+1, DI
+	ADDQ       $+1, R13
 
-test6:
-	CMPQ         DI, SI
-	JL           loop5
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y2
-	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
-	JMP          done2
+test9:
+	CMPQ         R13, R8
+	JL           loop8
+	VXORPD       Y3, Y3, Y3
+	VCVTSI2SDQ   R8, X3, X3
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X3, X2
+	JCS          abandon7
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X2
+	VDIVSD       X3, X2, X3
+	VBROADCASTSD X3, Y3
+	VMULPD       Y3, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (SI)
+	JMP          next6
 
-weighted4:
-	VXORPD Y1, Y1, Y1
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test8
+abandon7:
+	MOVQ $+1, R9
 
-loop7:
-	MOVQ         (BX)(R9*8), R12
+next6:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test5:
+	CMPQ BX, DI
+	JL   loop4
+	JMP  done1
+
+weighted3:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test11
+
+loop10:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon13
+	VXORPD     Y2, Y2, Y2
+	XORQ       R11, R11
+	JMP        test15
+
+loop14:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon13
+	VBROADCASTSD (R13)(R11*8), Y3
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X3, X2, X2
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y2
-	VMASKMOVPD   (AX)(R12*8), Y0, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	ADDQ         $+1, R9
+	VMASKMOVPD   (AX)(R12*8), X0, X4
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+1, R11
 
-test8:
-	CMPQ         R9, SI
-	JL           loop7
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y2
+test15:
+	CMPQ         R11, R8
+	JL           loop14
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon13
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Y2
 	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
-	JMP          done2
+	VMASKMOVPD   Y1, Y0, (SI)
+	JMP          next12
 
-wider3:
-	CMPQ      R9, $+8
-	JG        wider9
-	LEAQ      -4(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon13:
+	MOVQ $+1, R9
+
+next12:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test11:
+	CMPQ BX, DI
+	JL   loop10
+	JMP  done1
+
+wider2:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+4
+	JG        wider16
+	LEAQ      (AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted10
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test12
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted17
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test19
 
-loop11:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VMASKMOVPD 32(AX)(R11*8), Y0, Y3
+loop18:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test23
+
+loop22:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon21
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VMASKMOVPD (AX)(R14*8), Y0, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $+1, R13
+
+test23:
+	CMPQ         R13, R8
+	JL           loop22
+	VXORPD       Y2, Y2, Y2
+	VCVTSI2SDQ   R8, X2, X2
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon21
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (SI)
+	JMP          next20
+
+abandon21:
+	MOVQ $+1, R9
+
+next20:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test19:
+	CMPQ BX, DI
+	JL   loop18
+	JMP  done1
+
+weighted17:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test25
+
+loop24:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon27
+	VXORPD     Y2, Y2, Y2
+	XORQ       R11, R11
+	JMP        test29
+
+loop28:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon27
+	VBROADCASTSD (R13)(R11*8), Y3
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X3, X2, X2
+	IMULQ        CX, R12
+	VMASKMOVPD   (AX)(R12*8), Y0, Y4
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+1, R11
+
+test29:
+	CMPQ         R11, R8
+	JL           loop28
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon27
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (SI)
+	JMP          next26
+
+abandon27:
+	MOVQ $+1, R9
+
+next26:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test25:
+	CMPQ BX, DI
+	JL   loop24
+	JMP  done1
+
+wider16:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+8
+	JG        wider30
+	LEAQ      -4(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
+	VPMOVSXBQ X0, Y0
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted31
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test33
+
+loop32:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test37
+
+loop36:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon35
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VMASKMOVPD 32(AX)(R14*8), Y0, Y3
 	VADDPD     Y3, Y2, Y2
-	ADDQ       $+1, DI
+	ADDQ       $+1, R13
 
-test12:
-	CMPQ         DI, SI
-	JL           loop11
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y3
+test37:
+	CMPQ         R13, R8
+	JL           loop36
+	VXORPD       Y3, Y3, Y3
+	VCVTSI2SDQ   R8, X3, X3
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X4
+	VUCOMISD     X3, X4
+	JCS          abandon35
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X4
+	VDIVSD       X3, X4, X3
+	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
-	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y1, (SI)
 	VMULPD       Y3, Y2, Y2
-	VMASKMOVPD   Y2, Y0, 32(AX)
-	JMP          done2
+	VMASKMOVPD   Y2, Y0, 32(SI)
+	JMP          next34
 
-weighted10:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test14
+abandon35:
+	MOVQ $+1, R9
 
-loop13:
-	MOVQ         (BX)(R9*8), R12
+next34:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test33:
+	CMPQ BX, DI
+	JL   loop32
+	JMP  done1
+
+weighted31:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test39
+
+loop38:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon41
+	VXORPD     Y3, Y3, Y3
+	XORQ       R11, R11
+	JMP        test43
+
+loop42:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon41
+	VBROADCASTSD (R13)(R11*8), Y4
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X4, X3, X3
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y3
-	VFMADD231PD  (AX)(R12*8), Y3, Y1
-	VMASKMOVPD   32(AX)(R12*8), Y0, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, R9
-
-test14:
-	CMPQ         R9, SI
-	JL           loop13
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y3
-	VMULPD       Y3, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y3, Y2, Y2
-	VMASKMOVPD   Y2, Y0, 32(AX)
-	JMP          done2
-
-wider9:
-	CMPQ      R9, $+12
-	JG        wider15
-	LEAQ      -8(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted16
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test18
-
-loop17:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VMASKMOVPD 64(AX)(R11*8), Y0, Y4
-	VADDPD     Y4, Y3, Y3
-	ADDQ       $+1, DI
-
-test18:
-	CMPQ         DI, SI
-	JL           loop17
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y4
-	VMULPD       Y4, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y4, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y4, Y3, Y3
-	VMASKMOVPD   Y3, Y0, 64(AX)
-	JMP          done2
-
-weighted16:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test20
-
-loop19:
-	MOVQ         (BX)(R9*8), R12
-	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
-	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y4
 	VFMADD231PD  (AX)(R12*8), Y4, Y1
-	VFMADD231PD  32(AX)(R12*8), Y4, Y2
-	VMASKMOVPD   64(AX)(R12*8), Y0, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R9
+	VMASKMOVPD   32(AX)(R12*8), Y0, Y5
+	VFMADD231PD  Y5, Y4, Y2
+	ADDQ         $+1, R11
 
-test20:
-	CMPQ         R9, SI
-	JL           loop19
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y4
-	VMULPD       Y4, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y4, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y4, Y3, Y3
-	VMASKMOVPD   Y3, Y0, 64(AX)
-	JMP          done2
+test43:
+	CMPQ         R11, R8
+	JL           loop42
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X4
+	VUCOMISD     X3, X4
+	JCS          abandon41
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X4
+	VDIVSD       X3, X4, X3
+	VBROADCASTSD X3, Y3
+	VMULPD       Y3, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y3, Y2, Y2
+	VMASKMOVPD   Y2, Y0, 32(SI)
+	JMP          next40
 
-wider15:
-	CMPQ      R9, $+16
-	JG        wider21
-	LEAQ      -12(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon41:
+	MOVQ $+1, R9
+
+next40:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test39:
+	CMPQ BX, DI
+	JL   loop38
+	JMP  done1
+
+wider30:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+12
+	JG        wider44
+	LEAQ      -8(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted22
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	VXORPD    Y4, Y4, Y4
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test24
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted45
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test47
 
-loop23:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VADDPD     64(AX)(R11*8), Y3, Y3
-	VMASKMOVPD 96(AX)(R11*8), Y0, Y5
-	VADDPD     Y5, Y4, Y4
-	ADDQ       $+1, DI
+loop46:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test51
 
-test24:
-	CMPQ         DI, SI
-	JL           loop23
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y5
-	VMULPD       Y5, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y5, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y5, Y4, Y4
-	VMASKMOVPD   Y4, Y0, 96(AX)
-	JMP          done2
+loop50:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon49
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VMASKMOVPD 64(AX)(R14*8), Y0, Y4
+	VADDPD     Y4, Y3, Y3
+	ADDQ       $+1, R13
 
-weighted22:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test26
+test51:
+	CMPQ         R13, R8
+	JL           loop50
+	VXORPD       Y4, Y4, Y4
+	VCVTSI2SDQ   R8, X4, X4
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X5
+	VUCOMISD     X4, X5
+	JCS          abandon49
+	VMULSD       (R8), X4, X4
+	VADDSD       8(R8), X4, X4
+	VSQRTSD      X4, X4, X4
+	VMOVSD       24(R8), X5
+	VDIVSD       X4, X5, X4
+	VBROADCASTSD X4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y4, Y3, Y3
+	VMASKMOVPD   Y3, Y0, 64(SI)
+	JMP          next48
 
-loop25:
-	MOVQ         (BX)(R9*8), R12
+abandon49:
+	MOVQ $+1, R9
+
+next48:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test47:
+	CMPQ BX, DI
+	JL   loop46
+	JMP  done1
+
+weighted45:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test53
+
+loop52:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon55
+	VXORPD     Y4, Y4, Y4
+	XORQ       R11, R11
+	JMP        test57
+
+loop56:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon55
+	VBROADCASTSD (R13)(R11*8), Y5
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X5, X4, X4
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y5
 	VFMADD231PD  (AX)(R12*8), Y5, Y1
 	VFMADD231PD  32(AX)(R12*8), Y5, Y2
-	VFMADD231PD  64(AX)(R12*8), Y5, Y3
-	VMASKMOVPD   96(AX)(R12*8), Y0, Y6
-	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R9
+	VMASKMOVPD   64(AX)(R12*8), Y0, Y6
+	VFMADD231PD  Y6, Y5, Y3
+	ADDQ         $+1, R11
 
-test26:
-	CMPQ         R9, SI
-	JL           loop25
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y5
-	VMULPD       Y5, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y5, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y5, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y5, Y4, Y4
-	VMASKMOVPD   Y4, Y0, 96(AX)
-	JMP          done2
+test57:
+	CMPQ         R11, R8
+	JL           loop56
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X5
+	VUCOMISD     X4, X5
+	JCS          abandon55
+	VMULSD       (R8), X4, X4
+	VADDSD       8(R8), X4, X4
+	VSQRTSD      X4, X4, X4
+	VMOVSD       24(R8), X5
+	VDIVSD       X4, X5, X4
+	VBROADCASTSD X4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y4, Y3, Y3
+	VMASKMOVPD   Y3, Y0, 64(SI)
+	JMP          next54
 
-wider21:
-	CMPQ      R9, $+20
-	JG        wider27
-	LEAQ      -16(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon55:
+	MOVQ $+1, R9
+
+next54:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test53:
+	CMPQ BX, DI
+	JL   loop52
+	JMP  done1
+
+wider44:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+16
+	JG        wider58
+	LEAQ      -12(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted28
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	VXORPD    Y4, Y4, Y4
-	VXORPD    Y5, Y5, Y5
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test30
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted59
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test61
 
-loop29:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VADDPD     64(AX)(R11*8), Y3, Y3
-	VADDPD     96(AX)(R11*8), Y4, Y4
-	VMASKMOVPD 128(AX)(R11*8), Y0, Y6
-	VADDPD     Y6, Y5, Y5
-	ADDQ       $+1, DI
+loop60:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test65
 
-test30:
-	CMPQ         DI, SI
-	JL           loop29
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y6
-	VMULPD       Y6, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y6, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y6, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y6, Y5, Y5
-	VMASKMOVPD   Y5, Y0, 128(AX)
-	JMP          done2
+loop64:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon63
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VADDPD     64(AX)(R14*8), Y3, Y3
+	VMASKMOVPD 96(AX)(R14*8), Y0, Y5
+	VADDPD     Y5, Y4, Y4
+	ADDQ       $+1, R13
 
-weighted28:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test32
+test65:
+	CMPQ         R13, R8
+	JL           loop64
+	VXORPD       Y5, Y5, Y5
+	VCVTSI2SDQ   R8, X5, X5
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X6
+	VUCOMISD     X5, X6
+	JCS          abandon63
+	VMULSD       (R8), X5, X5
+	VADDSD       8(R8), X5, X5
+	VSQRTSD      X5, X5, X5
+	VMOVSD       24(R8), X6
+	VDIVSD       X5, X6, X5
+	VBROADCASTSD X5, Y5
+	VMULPD       Y5, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y5, Y4, Y4
+	VMASKMOVPD   Y4, Y0, 96(SI)
+	JMP          next62
 
-loop31:
-	MOVQ         (BX)(R9*8), R12
+abandon63:
+	MOVQ $+1, R9
+
+next62:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test61:
+	CMPQ BX, DI
+	JL   loop60
+	JMP  done1
+
+weighted59:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test67
+
+loop66:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon69
+	VXORPD     Y5, Y5, Y5
+	XORQ       R11, R11
+	JMP        test71
+
+loop70:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon69
+	VBROADCASTSD (R13)(R11*8), Y6
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X6, X5, X5
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y6
 	VFMADD231PD  (AX)(R12*8), Y6, Y1
 	VFMADD231PD  32(AX)(R12*8), Y6, Y2
 	VFMADD231PD  64(AX)(R12*8), Y6, Y3
-	VFMADD231PD  96(AX)(R12*8), Y6, Y4
-	VMASKMOVPD   128(AX)(R12*8), Y0, Y7
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, R9
+	VMASKMOVPD   96(AX)(R12*8), Y0, Y7
+	VFMADD231PD  Y7, Y6, Y4
+	ADDQ         $+1, R11
 
-test32:
-	CMPQ         R9, SI
-	JL           loop31
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y6
-	VMULPD       Y6, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y6, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y6, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y6, Y5, Y5
-	VMASKMOVPD   Y5, Y0, 128(AX)
-	JMP          done2
+test71:
+	CMPQ         R11, R8
+	JL           loop70
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X6
+	VUCOMISD     X5, X6
+	JCS          abandon69
+	VMULSD       (R8), X5, X5
+	VADDSD       8(R8), X5, X5
+	VSQRTSD      X5, X5, X5
+	VMOVSD       24(R8), X6
+	VDIVSD       X5, X6, X5
+	VBROADCASTSD X5, Y5
+	VMULPD       Y5, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y5, Y4, Y4
+	VMASKMOVPD   Y4, Y0, 96(SI)
+	JMP          next68
 
-wider27:
-	CMPQ      R9, $+24
-	JG        wider33
-	LEAQ      -20(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon69:
+	MOVQ $+1, R9
+
+next68:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test67:
+	CMPQ BX, DI
+	JL   loop66
+	JMP  done1
+
+wider58:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+20
+	JG        wider72
+	LEAQ      -16(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted34
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	VXORPD    Y4, Y4, Y4
-	VXORPD    Y5, Y5, Y5
-	VXORPD    Y6, Y6, Y6
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test36
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted73
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test75
 
-loop35:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VADDPD     64(AX)(R11*8), Y3, Y3
-	VADDPD     96(AX)(R11*8), Y4, Y4
-	VADDPD     128(AX)(R11*8), Y5, Y5
-	VMASKMOVPD 160(AX)(R11*8), Y0, Y7
-	VADDPD     Y7, Y6, Y6
-	ADDQ       $+1, DI
+loop74:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test79
 
-test36:
-	CMPQ         DI, SI
-	JL           loop35
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y7
-	VMULPD       Y7, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y7, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y7, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
-	VMULPD       Y7, Y6, Y6
-	VMASKMOVPD   Y6, Y0, 160(AX)
-	JMP          done2
+loop78:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon77
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VADDPD     64(AX)(R14*8), Y3, Y3
+	VADDPD     96(AX)(R14*8), Y4, Y4
+	VMASKMOVPD 128(AX)(R14*8), Y0, Y6
+	VADDPD     Y6, Y5, Y5
+	ADDQ       $+1, R13
 
-weighted34:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test38
+test79:
+	CMPQ         R13, R8
+	JL           loop78
+	VXORPD       Y6, Y6, Y6
+	VCVTSI2SDQ   R8, X6, X6
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X7
+	VUCOMISD     X6, X7
+	JCS          abandon77
+	VMULSD       (R8), X6, X6
+	VADDSD       8(R8), X6, X6
+	VSQRTSD      X6, X6, X6
+	VMOVSD       24(R8), X7
+	VDIVSD       X6, X7, X6
+	VBROADCASTSD X6, Y6
+	VMULPD       Y6, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y6, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y6, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y6, Y5, Y5
+	VMASKMOVPD   Y5, Y0, 128(SI)
+	JMP          next76
 
-loop37:
-	MOVQ         (BX)(R9*8), R12
+abandon77:
+	MOVQ $+1, R9
+
+next76:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test75:
+	CMPQ BX, DI
+	JL   loop74
+	JMP  done1
+
+weighted73:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test81
+
+loop80:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon83
+	VXORPD     Y6, Y6, Y6
+	XORQ       R11, R11
+	JMP        test85
+
+loop84:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon83
+	VBROADCASTSD (R13)(R11*8), Y7
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X7, X6, X6
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y7
 	VFMADD231PD  (AX)(R12*8), Y7, Y1
 	VFMADD231PD  32(AX)(R12*8), Y7, Y2
 	VFMADD231PD  64(AX)(R12*8), Y7, Y3
 	VFMADD231PD  96(AX)(R12*8), Y7, Y4
-	VFMADD231PD  128(AX)(R12*8), Y7, Y5
-	VMASKMOVPD   160(AX)(R12*8), Y0, Y8
-	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, R9
+	VMASKMOVPD   128(AX)(R12*8), Y0, Y8
+	VFMADD231PD  Y8, Y7, Y5
+	ADDQ         $+1, R11
 
-test38:
-	CMPQ         R9, SI
-	JL           loop37
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y7
-	VMULPD       Y7, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y7, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y7, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
-	VMULPD       Y7, Y6, Y6
-	VMASKMOVPD   Y6, Y0, 160(AX)
-	JMP          done2
+test85:
+	CMPQ         R11, R8
+	JL           loop84
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X7
+	VUCOMISD     X6, X7
+	JCS          abandon83
+	VMULSD       (R8), X6, X6
+	VADDSD       8(R8), X6, X6
+	VSQRTSD      X6, X6, X6
+	VMOVSD       24(R8), X7
+	VDIVSD       X6, X7, X6
+	VBROADCASTSD X6, Y6
+	VMULPD       Y6, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y6, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y6, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y6, Y5, Y5
+	VMASKMOVPD   Y5, Y0, 128(SI)
+	JMP          next82
 
-wider33:
-	CMPQ      R9, $+28
-	JG        wider39
-	LEAQ      -24(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon83:
+	MOVQ $+1, R9
+
+next82:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test81:
+	CMPQ BX, DI
+	JL   loop80
+	JMP  done1
+
+wider72:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+24
+	JG        wider86
+	LEAQ      -20(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted40
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	VXORPD    Y4, Y4, Y4
-	VXORPD    Y5, Y5, Y5
-	VXORPD    Y6, Y6, Y6
-	VXORPD    Y7, Y7, Y7
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test42
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted87
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test89
 
-loop41:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VADDPD     64(AX)(R11*8), Y3, Y3
-	VADDPD     96(AX)(R11*8), Y4, Y4
-	VADDPD     128(AX)(R11*8), Y5, Y5
-	VADDPD     160(AX)(R11*8), Y6, Y6
-	VMASKMOVPD 192(AX)(R11*8), Y0, Y8
-	VADDPD     Y8, Y7, Y7
-	ADDQ       $+1, DI
+loop88:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test93
 
-test42:
-	CMPQ         DI, SI
-	JL           loop41
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y8, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y8, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y8, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y8, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
-	VMULPD       Y8, Y6, Y6
-	VMOVUPD      Y6, 160(AX)
-	VMULPD       Y8, Y7, Y7
-	VMASKMOVPD   Y7, Y0, 192(AX)
-	JMP          done2
+loop92:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon91
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VADDPD     64(AX)(R14*8), Y3, Y3
+	VADDPD     96(AX)(R14*8), Y4, Y4
+	VADDPD     128(AX)(R14*8), Y5, Y5
+	VMASKMOVPD 160(AX)(R14*8), Y0, Y7
+	VADDPD     Y7, Y6, Y6
+	ADDQ       $+1, R13
 
-weighted40:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test44
+test93:
+	CMPQ         R13, R8
+	JL           loop92
+	VXORPD       Y7, Y7, Y7
+	VCVTSI2SDQ   R8, X7, X7
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X8
+	VUCOMISD     X7, X8
+	JCS          abandon91
+	VMULSD       (R8), X7, X7
+	VADDSD       8(R8), X7, X7
+	VSQRTSD      X7, X7, X7
+	VMOVSD       24(R8), X8
+	VDIVSD       X7, X8, X7
+	VBROADCASTSD X7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y7, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y7, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y5, 128(SI)
+	VMULPD       Y7, Y6, Y6
+	VMASKMOVPD   Y6, Y0, 160(SI)
+	JMP          next90
 
-loop43:
-	MOVQ         (BX)(R9*8), R12
+abandon91:
+	MOVQ $+1, R9
+
+next90:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test89:
+	CMPQ BX, DI
+	JL   loop88
+	JMP  done1
+
+weighted87:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test95
+
+loop94:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon97
+	VXORPD     Y7, Y7, Y7
+	XORQ       R11, R11
+	JMP        test99
+
+loop98:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon97
+	VBROADCASTSD (R13)(R11*8), Y8
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X8, X7, X7
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y8
 	VFMADD231PD  (AX)(R12*8), Y8, Y1
 	VFMADD231PD  32(AX)(R12*8), Y8, Y2
 	VFMADD231PD  64(AX)(R12*8), Y8, Y3
 	VFMADD231PD  96(AX)(R12*8), Y8, Y4
 	VFMADD231PD  128(AX)(R12*8), Y8, Y5
-	VFMADD231PD  160(AX)(R12*8), Y8, Y6
-	VMASKMOVPD   192(AX)(R12*8), Y0, Y9
-	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+1, R9
+	VMASKMOVPD   160(AX)(R12*8), Y0, Y9
+	VFMADD231PD  Y9, Y8, Y6
+	ADDQ         $+1, R11
 
-test44:
-	CMPQ         R9, SI
-	JL           loop43
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y8, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y8, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y8, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y8, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
-	VMULPD       Y8, Y6, Y6
-	VMOVUPD      Y6, 160(AX)
-	VMULPD       Y8, Y7, Y7
-	VMASKMOVPD   Y7, Y0, 192(AX)
-	JMP          done2
+test99:
+	CMPQ         R11, R8
+	JL           loop98
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X8
+	VUCOMISD     X7, X8
+	JCS          abandon97
+	VMULSD       (R8), X7, X7
+	VADDSD       8(R8), X7, X7
+	VSQRTSD      X7, X7, X7
+	VMOVSD       24(R8), X8
+	VDIVSD       X7, X8, X7
+	VBROADCASTSD X7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y7, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y7, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y5, 128(SI)
+	VMULPD       Y7, Y6, Y6
+	VMASKMOVPD   Y6, Y0, 160(SI)
+	JMP          next96
 
-wider39:
-	CMPQ      R9, $+32
-	JG        wider45
-	LEAQ      -28(R9), R9
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R9
-	BZHIQ     R9, R10, R10
-	VMOVQ     R10, X0
+abandon97:
+	MOVQ $+1, R9
+
+next96:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test95:
+	CMPQ BX, DI
+	JL   loop94
+	JMP  done1
+
+wider86:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+28
+	JG        wider100
+	LEAQ      -24(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
 	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+96(FP), R9
-	CMPQ      R9, $+0
-	JNE       weighted46
-	VXORPD    Y1, Y1, Y1
-	VXORPD    Y2, Y2, Y2
-	VXORPD    Y3, Y3, Y3
-	VXORPD    Y4, Y4, Y4
-	VXORPD    Y5, Y5, Y5
-	VXORPD    Y6, Y6, Y6
-	VXORPD    Y7, Y7, Y7
-	VXORPD    Y8, Y8, Y8
-	XORQ      DI, DI
-	MOVQ      $-1, R9
-	MOVQ      $+1, R10
-	JMP       test48
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted101
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test103
 
-loop47:
-	MOVQ       (BX)(DI*8), R11
-	CMPQ       R11, DX
-	JAE        outside1
-	CMPQ       R11, R9
-	CMOVQLE    R10, R8
-	MOVQ       R11, R9
-	IMULQ      CX, R11
-	VADDPD     (AX)(R11*8), Y1, Y1
-	VADDPD     32(AX)(R11*8), Y2, Y2
-	VADDPD     64(AX)(R11*8), Y3, Y3
-	VADDPD     96(AX)(R11*8), Y4, Y4
-	VADDPD     128(AX)(R11*8), Y5, Y5
-	VADDPD     160(AX)(R11*8), Y6, Y6
-	VADDPD     192(AX)(R11*8), Y7, Y7
-	VMASKMOVPD 224(AX)(R11*8), Y0, Y9
-	VADDPD     Y9, Y8, Y8
-	ADDQ       $+1, DI
+loop102:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test107
 
-test48:
-	CMPQ         DI, SI
-	JL           loop47
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y9
-	VMULPD       Y9, Y1, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       Y9, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
-	VMULPD       Y9, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
-	VMULPD       Y9, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
-	VMULPD       Y9, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
-	VMULPD       Y9, Y6, Y6
-	VMOVUPD      Y6, 160(AX)
-	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y7, 192(AX)
-	VMULPD       Y9, Y8, Y8
-	VMASKMOVPD   Y8, Y0, 224(AX)
-	JMP          done2
+loop106:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon105
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VADDPD     64(AX)(R14*8), Y3, Y3
+	VADDPD     96(AX)(R14*8), Y4, Y4
+	VADDPD     128(AX)(R14*8), Y5, Y5
+	VADDPD     160(AX)(R14*8), Y6, Y6
+	VMASKMOVPD 192(AX)(R14*8), Y0, Y8
+	VADDPD     Y8, Y7, Y7
+	ADDQ       $+1, R13
 
-weighted46:
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test50
+test107:
+	CMPQ         R13, R8
+	JL           loop106
+	VXORPD       Y8, Y8, Y8
+	VCVTSI2SDQ   R8, X8, X8
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X9
+	VUCOMISD     X8, X9
+	JCS          abandon105
+	VMULSD       (R8), X8, X8
+	VADDSD       8(R8), X8, X8
+	VSQRTSD      X8, X8, X8
+	VMOVSD       24(R8), X9
+	VDIVSD       X8, X9, X8
+	VBROADCASTSD X8, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y8, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y8, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y8, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y8, Y5, Y5
+	VMOVUPD      Y5, 128(SI)
+	VMULPD       Y8, Y6, Y6
+	VMOVUPD      Y6, 160(SI)
+	VMULPD       Y8, Y7, Y7
+	VMASKMOVPD   Y7, Y0, 192(SI)
+	JMP          next104
 
-loop49:
-	MOVQ         (BX)(R9*8), R12
+abandon105:
+	MOVQ $+1, R9
+
+next104:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test103:
+	CMPQ BX, DI
+	JL   loop102
+	JMP  done1
+
+weighted101:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test109
+
+loop108:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon111
+	VXORPD     Y8, Y8, Y8
+	XORQ       R11, R11
+	JMP        test113
+
+loop112:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon111
+	VBROADCASTSD (R13)(R11*8), Y9
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X9, X8, X8
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Y9
 	VFMADD231PD  (AX)(R12*8), Y9, Y1
 	VFMADD231PD  32(AX)(R12*8), Y9, Y2
 	VFMADD231PD  64(AX)(R12*8), Y9, Y3
 	VFMADD231PD  96(AX)(R12*8), Y9, Y4
 	VFMADD231PD  128(AX)(R12*8), Y9, Y5
 	VFMADD231PD  160(AX)(R12*8), Y9, Y6
-	VFMADD231PD  192(AX)(R12*8), Y9, Y7
-	VMASKMOVPD   224(AX)(R12*8), Y0, Y10
-	VFMADD231PD  Y10, Y9, Y8
-	ADDQ         $+1, R9
+	VMASKMOVPD   192(AX)(R12*8), Y0, Y10
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $+1, R11
 
-test50:
-	CMPQ         R9, SI
-	JL           loop49
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Y9
+test113:
+	CMPQ         R11, R8
+	JL           loop112
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X9
+	VUCOMISD     X8, X9
+	JCS          abandon111
+	VMULSD       (R8), X8, X8
+	VADDSD       8(R8), X8, X8
+	VSQRTSD      X8, X8, X8
+	VMOVSD       24(R8), X9
+	VDIVSD       X8, X9, X8
+	VBROADCASTSD X8, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y8, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y8, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y8, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y8, Y5, Y5
+	VMOVUPD      Y5, 128(SI)
+	VMULPD       Y8, Y6, Y6
+	VMOVUPD      Y6, 160(SI)
+	VMULPD       Y8, Y7, Y7
+	VMASKMOVPD   Y7, Y0, 192(SI)
+	JMP          next110
+
+abandon111:
+	MOVQ $+1, R9
+
+next110:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test109:
+	CMPQ BX, DI
+	JL   loop108
+	JMP  done1
+
+wider100:
+	MOVQ      width+48(FP), AX
+	CMPQ      AX, $+32
+	JG        wider114
+	LEAQ      -28(AX), AX
+	MOVQ      $-1, CX
+	SHLQ      $0x03, AX
+	BZHIQ     AX, CX, CX
+	VMOVQ     CX, X0
+	VPMOVSXBQ X0, Y0
+	MOVQ      weights_len+104(FP), AX
+	CMPQ      AX, $+0
+	JNE       weighted115
+	MOVQ      table_base+24(FP), AX
+	MOVQ      stride+56(FP), CX
+	MOVQ      count+64(FP), DX
+	XORQ      BX, BX
+	MOVQ      dst_base+0(FP), SI
+	MOVQ      lists_len+80(FP), DI
+	JMP       test117
+
+loop116:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	VXORPD     Y8, Y8, Y8
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test121
+
+loop120:
+	MOVQ       (R10)(R13*8), R14
+	CMPQ       R14, DX
+	JAE        abandon119
+	MOVWQZX    R14, R15
+	CMPB       (R11)(R15*1), R12
+	CMOVQEQ    R12, R9
+	MOVB       R12, (R11)(R15*1)
+	IMULQ      CX, R14
+	VADDPD     (AX)(R14*8), Y1, Y1
+	VADDPD     32(AX)(R14*8), Y2, Y2
+	VADDPD     64(AX)(R14*8), Y3, Y3
+	VADDPD     96(AX)(R14*8), Y4, Y4
+	VADDPD     128(AX)(R14*8), Y5, Y5
+	VADDPD     160(AX)(R14*8), Y6, Y6
+	VADDPD     192(AX)(R14*8), Y7, Y7
+	VMASKMOVPD 224(AX)(R14*8), Y0, Y9
+	VADDPD     Y9, Y8, Y8
+	ADDQ       $+1, R13
+
+test121:
+	CMPQ         R13, R8
+	JL           loop120
+	VXORPD       Y9, Y9, Y9
+	VCVTSI2SDQ   R8, X9, X9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X10
+	VUCOMISD     X9, X10
+	JCS          abandon119
+	VMULSD       (R8), X9, X9
+	VADDSD       8(R8), X9, X9
+	VSQRTSD      X9, X9, X9
+	VMOVSD       24(R8), X10
+	VDIVSD       X9, X10, X9
+	VBROADCASTSD X9, Y9
 	VMULPD       Y9, Y1, Y1
-	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y1, (SI)
 	VMULPD       Y9, Y2, Y2
-	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y2, 32(SI)
 	VMULPD       Y9, Y3, Y3
-	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y3, 64(SI)
 	VMULPD       Y9, Y4, Y4
-	VMOVUPD      Y4, 96(AX)
+	VMOVUPD      Y4, 96(SI)
 	VMULPD       Y9, Y5, Y5
-	VMOVUPD      Y5, 128(AX)
+	VMOVUPD      Y5, 128(SI)
 	VMULPD       Y9, Y6, Y6
-	VMOVUPD      Y6, 160(AX)
+	VMOVUPD      Y6, 160(SI)
 	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y7, 192(AX)
+	VMOVUPD      Y7, 192(SI)
 	VMULPD       Y9, Y8, Y8
-	VMASKMOVPD   Y8, Y0, 224(AX)
-	JMP          done2
+	VMASKMOVPD   Y8, Y0, 224(SI)
+	JMP          next118
 
-wider45:
-outside1:
-	MOVQ $+2, R8
+abandon119:
+	MOVQ $+1, R9
 
-done2:
-	MOVQ R8, ret+120(FP)
+next118:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test117:
+	CMPQ BX, DI
+	JL   loop116
+	JMP  done1
+
+weighted115:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test123
+
+loop122:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	VXORPD     Y8, Y8, Y8
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon125
+	VXORPD     Y9, Y9, Y9
+	XORQ       R11, R11
+	JMP        test127
+
+loop126:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon125
+	VBROADCASTSD (R13)(R11*8), Y10
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X10, X9, X9
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Y10, Y1
+	VFMADD231PD  32(AX)(R12*8), Y10, Y2
+	VFMADD231PD  64(AX)(R12*8), Y10, Y3
+	VFMADD231PD  96(AX)(R12*8), Y10, Y4
+	VFMADD231PD  128(AX)(R12*8), Y10, Y5
+	VFMADD231PD  160(AX)(R12*8), Y10, Y6
+	VFMADD231PD  192(AX)(R12*8), Y10, Y7
+	VMASKMOVPD   224(AX)(R12*8), Y0, Y11
+	VFMADD231PD  Y11, Y10, Y8
+	ADDQ         $+1, R11
+
+test127:
+	CMPQ         R11, R8
+	JL           loop126
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X10
+	VUCOMISD     X9, X10
+	JCS          abandon125
+	VMULSD       (R8), X9, X9
+	VADDSD       8(R8), X9, X9
+	VSQRTSD      X9, X9, X9
+	VMOVSD       24(R8), X10
+	VDIVSD       X9, X10, X9
+	VBROADCASTSD X9, Y9
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, (SI)
+	VMULPD       Y9, Y2, Y2
+	VMOVUPD      Y2, 32(SI)
+	VMULPD       Y9, Y3, Y3
+	VMOVUPD      Y3, 64(SI)
+	VMULPD       Y9, Y4, Y4
+	VMOVUPD      Y4, 96(SI)
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      Y5, 128(SI)
+	VMULPD       Y9, Y6, Y6
+	VMOVUPD      Y6, 160(SI)
+	VMULPD       Y9, Y7, Y7
+	VMOVUPD      Y7, 192(SI)
+	VMULPD       Y9, Y8, Y8
+	VMASKMOVPD   Y8, Y0, 224(SI)
+	JMP          next124
+
+abandon125:
+	MOVQ $+1, R9
+
+next124:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test123:
+	CMPQ BX, DI
+	JL   loop122
+	JMP  done1
+
+wider114:
+done1:
 	VZEROUPPER
 	RET
 
-// func sumRowsAVX512(dst []float64, table []float64, stride int, count int, rows []int, weights []float64, scale float64) int
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-128
-	MOVQ   table_base+24(FP), AX
-	MOVQ   stride+48(FP), CX
-	MOVQ   count+56(FP), DX
-	MOVQ   rows_base+64(FP), BX
-	MOVQ   rows_len+72(FP), SI
-	MOVQ   weights_base+88(FP), DI
-	XORQ   R8, R8
-	MOVQ   dst_len+8(FP), R9
-	CMPQ   R9, $+8
-	JG     wider3
-	LEAQ   (R9), R9
-	MOVQ   $-1, R10
-	BZHIQ  R9, R10, R10
-	KMOVB  R10, K1
-	MOVQ   weights_len+96(FP), R9
-	CMPQ   R9, $+0
-	JNE    weighted4
-	VXORPD Z0, Z0, Z0
-	XORQ   DI, DI
-	MOVQ   $-1, R9
-	MOVQ   $+1, R10
-	JMP    test6
+// func sumRowsAVX512(dst []float64, table []float64, width int, stride int, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-184
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+2
+	JG    wider2
+	LEAQ  (AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted3
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test5
 
-loop5:
-	MOVQ      (BX)(DI*8), R11
-	CMPQ      R11, DX
-	JAE       outside1
-	CMPQ      R11, R9
-	CMOVQLE   R10, R8
-	MOVQ      R11, R9
-	IMULQ     CX, R11
-	VMOVUPD.Z (AX)(R11*8), K1, Z1
+loop4:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test9
+
+loop8:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon7
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VMOVUPD.Z (AX)(R14*8), K1, X1
 	VADDPD    Z1, Z0, Z0
-	ADDQ      $+1, DI
+	ADDQ      $+1, R13
 
-test6:
-	CMPQ         DI, SI
-	JL           loop5
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
-	JMP          done2
+test9:
+	CMPQ         R13, R8
+	JL           loop8
+	VXORPD       Z2, Z2, Z2
+	VCVTSI2SDQ   R8, X2, X2
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X1
+	VUCOMISD     X2, X1
+	JCS          abandon7
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X1
+	VDIVSD       X2, X1, X2
+	VBROADCASTSD X2, Z2
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next6
 
-weighted4:
-	VXORPD Z0, Z0, Z0
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test8
+abandon7:
+	MOVQ $+1, R9
 
-loop7:
-	MOVQ         (BX)(R9*8), R12
+next6:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test5:
+	CMPQ BX, DI
+	JL   loop4
+	JMP  done1
+
+weighted3:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test11
+
+loop10:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon13
+	VXORPD     Z1, Z1, Z1
+	XORQ       R11, R11
+	JMP        test15
+
+loop14:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon13
+	VBROADCASTSD (R13)(R11*8), Z2
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X2, X1, X1
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Z1
-	VMOVUPD.Z    (AX)(R12*8), K1, Z2
-	VFMADD231PD  Z2, Z1, Z0
-	ADDQ         $+1, R9
+	VMOVUPD.Z    (AX)(R12*8), K1, X3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R11
 
-test8:
-	CMPQ         R9, SI
-	JL           loop7
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z1
+test15:
+	CMPQ         R11, R8
+	JL           loop14
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X1, X2
+	JCS          abandon13
+	VMULSD       (R8), X1, X1
+	VADDSD       8(R8), X1, X1
+	VSQRTSD      X1, X1, X1
+	VMOVSD       24(R8), X2
+	VDIVSD       X1, X2, X1
+	VBROADCASTSD X1, Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
-	JMP          done2
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next12
 
-wider3:
-	CMPQ   R9, $+16
-	JG     wider9
-	LEAQ   -8(R9), R9
-	MOVQ   $-1, R10
-	BZHIQ  R9, R10, R10
-	KMOVB  R10, K1
-	MOVQ   weights_len+96(FP), R9
-	CMPQ   R9, $+0
-	JNE    weighted10
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	XORQ   DI, DI
-	MOVQ   $-1, R9
-	MOVQ   $+1, R10
-	JMP    test12
+abandon13:
+	MOVQ $+1, R9
 
-loop11:
-	MOVQ      (BX)(DI*8), R11
-	CMPQ      R11, DX
-	JAE       outside1
-	CMPQ      R11, R9
-	CMOVQLE   R10, R8
-	MOVQ      R11, R9
-	IMULQ     CX, R11
-	VADDPD    (AX)(R11*8), Z0, Z0
-	VMOVUPD.Z 64(AX)(R11*8), K1, Z2
+next12:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test11:
+	CMPQ BX, DI
+	JL   loop10
+	JMP  done1
+
+wider2:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+4
+	JG    wider16
+	LEAQ  (AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted17
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test19
+
+loop18:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test23
+
+loop22:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon21
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VMOVUPD.Z (AX)(R14*8), K1, Y1
+	VADDPD    Z1, Z0, Z0
+	ADDQ      $+1, R13
+
+test23:
+	CMPQ         R13, R8
+	JL           loop22
+	VXORPD       Z2, Z2, Z2
+	VCVTSI2SDQ   R8, X2, X2
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X1
+	VUCOMISD     X2, X1
+	JCS          abandon21
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X1
+	VDIVSD       X2, X1, X2
+	VBROADCASTSD X2, Z2
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next20
+
+abandon21:
+	MOVQ $+1, R9
+
+next20:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test19:
+	CMPQ BX, DI
+	JL   loop18
+	JMP  done1
+
+weighted17:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test25
+
+loop24:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon27
+	VXORPD     Z1, Z1, Z1
+	XORQ       R11, R11
+	JMP        test29
+
+loop28:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon27
+	VBROADCASTSD (R13)(R11*8), Z2
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X2, X1, X1
+	IMULQ        CX, R12
+	VMOVUPD.Z    (AX)(R12*8), K1, Y3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R11
+
+test29:
+	CMPQ         R11, R8
+	JL           loop28
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X1, X2
+	JCS          abandon27
+	VMULSD       (R8), X1, X1
+	VADDSD       8(R8), X1, X1
+	VSQRTSD      X1, X1, X1
+	VMOVSD       24(R8), X2
+	VDIVSD       X1, X2, X1
+	VBROADCASTSD X1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next26
+
+abandon27:
+	MOVQ $+1, R9
+
+next26:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test25:
+	CMPQ BX, DI
+	JL   loop24
+	JMP  done1
+
+wider16:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+8
+	JG    wider30
+	LEAQ  (AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted31
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test33
+
+loop32:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test37
+
+loop36:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon35
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VMOVUPD.Z (AX)(R14*8), K1, Z1
+	VADDPD    Z1, Z0, Z0
+	ADDQ      $+1, R13
+
+test37:
+	CMPQ         R13, R8
+	JL           loop36
+	VXORPD       Z1, Z1, Z1
+	VCVTSI2SDQ   R8, X1, X1
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X1, X2
+	JCS          abandon35
+	VMULSD       (R8), X1, X1
+	VADDSD       8(R8), X1, X1
+	VSQRTSD      X1, X1, X1
+	VMOVSD       24(R8), X2
+	VDIVSD       X1, X2, X1
+	VBROADCASTSD X1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next34
+
+abandon35:
+	MOVQ $+1, R9
+
+next34:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test33:
+	CMPQ BX, DI
+	JL   loop32
+	JMP  done1
+
+weighted31:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test39
+
+loop38:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon41
+	VXORPD     Z1, Z1, Z1
+	XORQ       R11, R11
+	JMP        test43
+
+loop42:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon41
+	VBROADCASTSD (R13)(R11*8), Z2
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X2, X1, X1
+	IMULQ        CX, R12
+	VMOVUPD.Z    (AX)(R12*8), K1, Z3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R11
+
+test43:
+	CMPQ         R11, R8
+	JL           loop42
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X1, X2
+	JCS          abandon41
+	VMULSD       (R8), X1, X1
+	VADDSD       8(R8), X1, X1
+	VSQRTSD      X1, X1, X1
+	VMOVSD       24(R8), X2
+	VDIVSD       X1, X2, X1
+	VBROADCASTSD X1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next40
+
+abandon41:
+	MOVQ $+1, R9
+
+next40:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test39:
+	CMPQ BX, DI
+	JL   loop38
+	JMP  done1
+
+wider30:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+16
+	JG    wider44
+	LEAQ  -8(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted45
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test47
+
+loop46:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test51
+
+loop50:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon49
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VMOVUPD.Z 64(AX)(R14*8), K1, Z2
 	VADDPD    Z2, Z1, Z1
-	ADDQ      $+1, DI
+	ADDQ      $+1, R13
 
-test12:
-	CMPQ         DI, SI
-	JL           loop11
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z2
+test51:
+	CMPQ         R13, R8
+	JL           loop50
+	VXORPD       Z2, Z2, Z2
+	VCVTSI2SDQ   R8, X2, X2
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon49
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Z2
 	VMULPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z0, (SI)
 	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, K1, 64(AX)
-	JMP          done2
+	VMOVUPD      Z1, K1, 64(SI)
+	JMP          next48
 
-weighted10:
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test14
+abandon49:
+	MOVQ $+1, R9
 
-loop13:
-	MOVQ         (BX)(R9*8), R12
+next48:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test47:
+	CMPQ BX, DI
+	JL   loop46
+	JMP  done1
+
+weighted45:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test53
+
+loop52:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon55
+	VXORPD     Z2, Z2, Z2
+	XORQ       R11, R11
+	JMP        test57
+
+loop56:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon55
+	VBROADCASTSD (R13)(R11*8), Z3
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X3, X2, X2
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Z2
-	VFMADD231PD  (AX)(R12*8), Z2, Z0
-	VMOVUPD.Z    64(AX)(R12*8), K1, Z3
-	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, R9
-
-test14:
-	CMPQ         R9, SI
-	JL           loop13
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z2
-	VMULPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	VMULPD       Z2, Z1, Z1
-	VMOVUPD      Z1, K1, 64(AX)
-	JMP          done2
-
-wider9:
-	CMPQ   R9, $+24
-	JG     wider15
-	LEAQ   -16(R9), R9
-	MOVQ   $-1, R10
-	BZHIQ  R9, R10, R10
-	KMOVB  R10, K1
-	MOVQ   weights_len+96(FP), R9
-	CMPQ   R9, $+0
-	JNE    weighted16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	XORQ   DI, DI
-	MOVQ   $-1, R9
-	MOVQ   $+1, R10
-	JMP    test18
-
-loop17:
-	MOVQ      (BX)(DI*8), R11
-	CMPQ      R11, DX
-	JAE       outside1
-	CMPQ      R11, R9
-	CMOVQLE   R10, R8
-	MOVQ      R11, R9
-	IMULQ     CX, R11
-	VADDPD    (AX)(R11*8), Z0, Z0
-	VADDPD    64(AX)(R11*8), Z1, Z1
-	VMOVUPD.Z 128(AX)(R11*8), K1, Z3
-	VADDPD    Z3, Z2, Z2
-	ADDQ      $+1, DI
-
-test18:
-	CMPQ         DI, SI
-	JL           loop17
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z3
-	VMULPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	VMULPD       Z3, Z1, Z1
-	VMOVUPD      Z1, 64(AX)
-	VMULPD       Z3, Z2, Z2
-	VMOVUPD      Z2, K1, 128(AX)
-	JMP          done2
-
-weighted16:
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test20
-
-loop19:
-	MOVQ         (BX)(R9*8), R12
-	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
-	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Z3
 	VFMADD231PD  (AX)(R12*8), Z3, Z0
-	VFMADD231PD  64(AX)(R12*8), Z3, Z1
-	VMOVUPD.Z    128(AX)(R12*8), K1, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R9
+	VMOVUPD.Z    64(AX)(R12*8), K1, Z4
+	VFMADD231PD  Z4, Z3, Z1
+	ADDQ         $+1, R11
 
-test20:
-	CMPQ         R9, SI
-	JL           loop19
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z3
+test57:
+	CMPQ         R11, R8
+	JL           loop56
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon55
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Z2
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K1, 64(SI)
+	JMP          next54
+
+abandon55:
+	MOVQ $+1, R9
+
+next54:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test53:
+	CMPQ BX, DI
+	JL   loop52
+	JMP  done1
+
+wider44:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+24
+	JG    wider58
+	LEAQ  -16(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted59
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test61
+
+loop60:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test65
+
+loop64:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon63
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VMOVUPD.Z 128(AX)(R14*8), K1, Z3
+	VADDPD    Z3, Z2, Z2
+	ADDQ      $+1, R13
+
+test65:
+	CMPQ         R13, R8
+	JL           loop64
+	VXORPD       Z3, Z3, Z3
+	VCVTSI2SDQ   R8, X3, X3
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X4
+	VUCOMISD     X3, X4
+	JCS          abandon63
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X4
+	VDIVSD       X3, X4, X3
+	VBROADCASTSD X3, Z3
 	VMULPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z0, (SI)
 	VMULPD       Z3, Z1, Z1
-	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z1, 64(SI)
 	VMULPD       Z3, Z2, Z2
-	VMOVUPD      Z2, K1, 128(AX)
-	JMP          done2
+	VMOVUPD      Z2, K1, 128(SI)
+	JMP          next62
 
-wider15:
-	CMPQ   R9, $+32
-	JG     wider21
-	LEAQ   -24(R9), R9
-	MOVQ   $-1, R10
-	BZHIQ  R9, R10, R10
-	KMOVB  R10, K1
-	MOVQ   weights_len+96(FP), R9
-	CMPQ   R9, $+0
-	JNE    weighted22
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	XORQ   DI, DI
-	MOVQ   $-1, R9
-	MOVQ   $+1, R10
-	JMP    test24
+abandon63:
+	MOVQ $+1, R9
 
-loop23:
-	MOVQ      (BX)(DI*8), R11
-	CMPQ      R11, DX
-	JAE       outside1
-	CMPQ      R11, R9
-	CMOVQLE   R10, R8
-	MOVQ      R11, R9
-	IMULQ     CX, R11
-	VADDPD    (AX)(R11*8), Z0, Z0
-	VADDPD    64(AX)(R11*8), Z1, Z1
-	VADDPD    128(AX)(R11*8), Z2, Z2
-	VMOVUPD.Z 192(AX)(R11*8), K1, Z4
-	VADDPD    Z4, Z3, Z3
-	ADDQ      $+1, DI
+next62:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
 
-test24:
-	CMPQ         DI, SI
-	JL           loop23
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z4
-	VMULPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	VMULPD       Z4, Z1, Z1
-	VMOVUPD      Z1, 64(AX)
-	VMULPD       Z4, Z2, Z2
-	VMOVUPD      Z2, 128(AX)
-	VMULPD       Z4, Z3, Z3
-	VMOVUPD      Z3, K1, 192(AX)
-	JMP          done2
+test61:
+	CMPQ BX, DI
+	JL   loop60
+	JMP  done1
 
-weighted22:
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	XORQ   R9, R9
-	MOVQ   $-1, R10
-	MOVQ   $+1, R11
-	JMP    test26
+weighted59:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test67
 
-loop25:
-	MOVQ         (BX)(R9*8), R12
+loop66:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon69
+	VXORPD     Z3, Z3, Z3
+	XORQ       R11, R11
+	JMP        test71
+
+loop70:
+	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          outside1
-	CMPQ         R12, R10
-	CMOVQLE      R11, R8
-	MOVQ         R12, R10
+	JAE          abandon69
+	VBROADCASTSD (R13)(R11*8), Z4
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X4, X3, X3
 	IMULQ        CX, R12
-	VBROADCASTSD (DI)(R9*8), Z4
 	VFMADD231PD  (AX)(R12*8), Z4, Z0
 	VFMADD231PD  64(AX)(R12*8), Z4, Z1
-	VFMADD231PD  128(AX)(R12*8), Z4, Z2
-	VMOVUPD.Z    192(AX)(R12*8), K1, Z5
-	VFMADD231PD  Z5, Z4, Z3
-	ADDQ         $+1, R9
+	VMOVUPD.Z    128(AX)(R12*8), K1, Z5
+	VFMADD231PD  Z5, Z4, Z2
+	ADDQ         $+1, R11
 
-test26:
-	CMPQ         R9, SI
-	JL           loop25
-	MOVQ         dst_base+0(FP), AX
-	VBROADCASTSD scale+112(FP), Z4
+test71:
+	CMPQ         R11, R8
+	JL           loop70
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X4
+	VUCOMISD     X3, X4
+	JCS          abandon69
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X4
+	VDIVSD       X3, X4, X3
+	VBROADCASTSD X3, Z3
+	VMULPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z3, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z3, Z2, Z2
+	VMOVUPD      Z2, K1, 128(SI)
+	JMP          next68
+
+abandon69:
+	MOVQ $+1, R9
+
+next68:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test67:
+	CMPQ BX, DI
+	JL   loop66
+	JMP  done1
+
+wider58:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+32
+	JG    wider72
+	LEAQ  -24(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted73
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test75
+
+loop74:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test79
+
+loop78:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon77
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VADDPD    128(AX)(R14*8), Z2, Z2
+	VMOVUPD.Z 192(AX)(R14*8), K1, Z4
+	VADDPD    Z4, Z3, Z3
+	ADDQ      $+1, R13
+
+test79:
+	CMPQ         R13, R8
+	JL           loop78
+	VXORPD       Z4, Z4, Z4
+	VCVTSI2SDQ   R8, X4, X4
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X5
+	VUCOMISD     X4, X5
+	JCS          abandon77
+	VMULSD       (R8), X4, X4
+	VADDSD       8(R8), X4, X4
+	VSQRTSD      X4, X4, X4
+	VMOVSD       24(R8), X5
+	VDIVSD       X4, X5, X4
+	VBROADCASTSD X4, Z4
 	VMULPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z0, (SI)
 	VMULPD       Z4, Z1, Z1
-	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z1, 64(SI)
 	VMULPD       Z4, Z2, Z2
-	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z2, 128(SI)
 	VMULPD       Z4, Z3, Z3
-	VMOVUPD      Z3, K1, 192(AX)
-	JMP          done2
+	VMOVUPD      Z3, K1, 192(SI)
+	JMP          next76
 
-wider21:
-outside1:
-	MOVQ $+2, R8
+abandon77:
+	MOVQ $+1, R9
 
-done2:
-	MOVQ R8, ret+120(FP)
+next76:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test75:
+	CMPQ BX, DI
+	JL   loop74
+	JMP  done1
+
+weighted73:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test81
+
+loop80:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon83
+	VXORPD     Z4, Z4, Z4
+	XORQ       R11, R11
+	JMP        test85
+
+loop84:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon83
+	VBROADCASTSD (R13)(R11*8), Z5
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X5, X4, X4
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z5, Z0
+	VFMADD231PD  64(AX)(R12*8), Z5, Z1
+	VFMADD231PD  128(AX)(R12*8), Z5, Z2
+	VMOVUPD.Z    192(AX)(R12*8), K1, Z6
+	VFMADD231PD  Z6, Z5, Z3
+	ADDQ         $+1, R11
+
+test85:
+	CMPQ         R11, R8
+	JL           loop84
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X5
+	VUCOMISD     X4, X5
+	JCS          abandon83
+	VMULSD       (R8), X4, X4
+	VADDSD       8(R8), X4, X4
+	VSQRTSD      X4, X4, X4
+	VMOVSD       24(R8), X5
+	VDIVSD       X4, X5, X4
+	VBROADCASTSD X4, Z4
+	VMULPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z4, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z4, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z4, Z3, Z3
+	VMOVUPD      Z3, K1, 192(SI)
+	JMP          next82
+
+abandon83:
+	MOVQ $+1, R9
+
+next82:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test81:
+	CMPQ BX, DI
+	JL   loop80
+	JMP  done1
+
+wider72:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+40
+	JG    wider86
+	LEAQ  -32(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted87
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test89
+
+loop88:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test93
+
+loop92:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon91
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VADDPD    128(AX)(R14*8), Z2, Z2
+	VADDPD    192(AX)(R14*8), Z3, Z3
+	VMOVUPD.Z 256(AX)(R14*8), K1, Z5
+	VADDPD    Z5, Z4, Z4
+	ADDQ      $+1, R13
+
+test93:
+	CMPQ         R13, R8
+	JL           loop92
+	VXORPD       Z5, Z5, Z5
+	VCVTSI2SDQ   R8, X5, X5
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X6
+	VUCOMISD     X5, X6
+	JCS          abandon91
+	VMULSD       (R8), X5, X5
+	VADDSD       8(R8), X5, X5
+	VSQRTSD      X5, X5, X5
+	VMOVSD       24(R8), X6
+	VDIVSD       X5, X6, X5
+	VBROADCASTSD X5, Z5
+	VMULPD       Z5, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z5, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z5, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z5, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z4, K1, 256(SI)
+	JMP          next90
+
+abandon91:
+	MOVQ $+1, R9
+
+next90:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test89:
+	CMPQ BX, DI
+	JL   loop88
+	JMP  done1
+
+weighted87:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test95
+
+loop94:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon97
+	VXORPD     Z5, Z5, Z5
+	XORQ       R11, R11
+	JMP        test99
+
+loop98:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon97
+	VBROADCASTSD (R13)(R11*8), Z6
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X6, X5, X5
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z6, Z0
+	VFMADD231PD  64(AX)(R12*8), Z6, Z1
+	VFMADD231PD  128(AX)(R12*8), Z6, Z2
+	VFMADD231PD  192(AX)(R12*8), Z6, Z3
+	VMOVUPD.Z    256(AX)(R12*8), K1, Z7
+	VFMADD231PD  Z7, Z6, Z4
+	ADDQ         $+1, R11
+
+test99:
+	CMPQ         R11, R8
+	JL           loop98
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X6
+	VUCOMISD     X5, X6
+	JCS          abandon97
+	VMULSD       (R8), X5, X5
+	VADDSD       8(R8), X5, X5
+	VSQRTSD      X5, X5, X5
+	VMOVSD       24(R8), X6
+	VDIVSD       X5, X6, X5
+	VBROADCASTSD X5, Z5
+	VMULPD       Z5, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z5, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z5, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z5, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z5, Z4, Z4
+	VMOVUPD      Z4, K1, 256(SI)
+	JMP          next96
+
+abandon97:
+	MOVQ $+1, R9
+
+next96:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test95:
+	CMPQ BX, DI
+	JL   loop94
+	JMP  done1
+
+wider86:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+48
+	JG    wider100
+	LEAQ  -40(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted101
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test103
+
+loop102:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test107
+
+loop106:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon105
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VADDPD    128(AX)(R14*8), Z2, Z2
+	VADDPD    192(AX)(R14*8), Z3, Z3
+	VADDPD    256(AX)(R14*8), Z4, Z4
+	VMOVUPD.Z 320(AX)(R14*8), K1, Z6
+	VADDPD    Z6, Z5, Z5
+	ADDQ      $+1, R13
+
+test107:
+	CMPQ         R13, R8
+	JL           loop106
+	VXORPD       Z6, Z6, Z6
+	VCVTSI2SDQ   R8, X6, X6
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X7
+	VUCOMISD     X6, X7
+	JCS          abandon105
+	VMULSD       (R8), X6, X6
+	VADDSD       8(R8), X6, X6
+	VSQRTSD      X6, X6, X6
+	VMOVSD       24(R8), X7
+	VDIVSD       X6, X7, X6
+	VBROADCASTSD X6, Z6
+	VMULPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z6, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z6, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z6, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z6, Z5, Z5
+	VMOVUPD      Z5, K1, 320(SI)
+	JMP          next104
+
+abandon105:
+	MOVQ $+1, R9
+
+next104:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test103:
+	CMPQ BX, DI
+	JL   loop102
+	JMP  done1
+
+weighted101:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test109
+
+loop108:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon111
+	VXORPD     Z6, Z6, Z6
+	XORQ       R11, R11
+	JMP        test113
+
+loop112:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon111
+	VBROADCASTSD (R13)(R11*8), Z7
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X7, X6, X6
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z7, Z0
+	VFMADD231PD  64(AX)(R12*8), Z7, Z1
+	VFMADD231PD  128(AX)(R12*8), Z7, Z2
+	VFMADD231PD  192(AX)(R12*8), Z7, Z3
+	VFMADD231PD  256(AX)(R12*8), Z7, Z4
+	VMOVUPD.Z    320(AX)(R12*8), K1, Z8
+	VFMADD231PD  Z8, Z7, Z5
+	ADDQ         $+1, R11
+
+test113:
+	CMPQ         R11, R8
+	JL           loop112
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X7
+	VUCOMISD     X6, X7
+	JCS          abandon111
+	VMULSD       (R8), X6, X6
+	VADDSD       8(R8), X6, X6
+	VSQRTSD      X6, X6, X6
+	VMOVSD       24(R8), X7
+	VDIVSD       X6, X7, X6
+	VBROADCASTSD X6, Z6
+	VMULPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z6, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z6, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z6, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z6, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z6, Z5, Z5
+	VMOVUPD      Z5, K1, 320(SI)
+	JMP          next110
+
+abandon111:
+	MOVQ $+1, R9
+
+next110:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test109:
+	CMPQ BX, DI
+	JL   loop108
+	JMP  done1
+
+wider100:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+56
+	JG    wider114
+	LEAQ  -48(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted115
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test117
+
+loop116:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test121
+
+loop120:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon119
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VADDPD    128(AX)(R14*8), Z2, Z2
+	VADDPD    192(AX)(R14*8), Z3, Z3
+	VADDPD    256(AX)(R14*8), Z4, Z4
+	VADDPD    320(AX)(R14*8), Z5, Z5
+	VMOVUPD.Z 384(AX)(R14*8), K1, Z7
+	VADDPD    Z7, Z6, Z6
+	ADDQ      $+1, R13
+
+test121:
+	CMPQ         R13, R8
+	JL           loop120
+	VXORPD       Z7, Z7, Z7
+	VCVTSI2SDQ   R8, X7, X7
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X8
+	VUCOMISD     X7, X8
+	JCS          abandon119
+	VMULSD       (R8), X7, X7
+	VADDSD       8(R8), X7, X7
+	VSQRTSD      X7, X7, X7
+	VMOVSD       24(R8), X8
+	VDIVSD       X7, X8, X7
+	VBROADCASTSD X7, Z7
+	VMULPD       Z7, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z7, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z7, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z7, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z7, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z7, Z5, Z5
+	VMOVUPD      Z5, 320(SI)
+	VMULPD       Z7, Z6, Z6
+	VMOVUPD      Z6, K1, 384(SI)
+	JMP          next118
+
+abandon119:
+	MOVQ $+1, R9
+
+next118:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test117:
+	CMPQ BX, DI
+	JL   loop116
+	JMP  done1
+
+weighted115:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test123
+
+loop122:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon125
+	VXORPD     Z7, Z7, Z7
+	XORQ       R11, R11
+	JMP        test127
+
+loop126:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon125
+	VBROADCASTSD (R13)(R11*8), Z8
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X8, X7, X7
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z8, Z0
+	VFMADD231PD  64(AX)(R12*8), Z8, Z1
+	VFMADD231PD  128(AX)(R12*8), Z8, Z2
+	VFMADD231PD  192(AX)(R12*8), Z8, Z3
+	VFMADD231PD  256(AX)(R12*8), Z8, Z4
+	VFMADD231PD  320(AX)(R12*8), Z8, Z5
+	VMOVUPD.Z    384(AX)(R12*8), K1, Z9
+	VFMADD231PD  Z9, Z8, Z6
+	ADDQ         $+1, R11
+
+test127:
+	CMPQ         R11, R8
+	JL           loop126
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X8
+	VUCOMISD     X7, X8
+	JCS          abandon125
+	VMULSD       (R8), X7, X7
+	VADDSD       8(R8), X7, X7
+	VSQRTSD      X7, X7, X7
+	VMOVSD       24(R8), X8
+	VDIVSD       X7, X8, X7
+	VBROADCASTSD X7, Z7
+	VMULPD       Z7, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z7, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z7, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z7, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z7, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z7, Z5, Z5
+	VMOVUPD      Z5, 320(SI)
+	VMULPD       Z7, Z6, Z6
+	VMOVUPD      Z6, K1, 384(SI)
+	JMP          next124
+
+abandon125:
+	MOVQ $+1, R9
+
+next124:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test123:
+	CMPQ BX, DI
+	JL   loop122
+	JMP  done1
+
+wider114:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+64
+	JG    wider128
+	LEAQ  -56(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted129
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test131
+
+loop130:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	VXORPD     Z7, Z7, Z7
+	MOVQ       stamps_base+128(FP), R11
+	MOVQ       stamp+152(FP), R12
+	ADDQ       BX, R12
+	XORQ       R13, R13
+	JMP        test135
+
+loop134:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon133
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VADDPD    64(AX)(R14*8), Z1, Z1
+	VADDPD    128(AX)(R14*8), Z2, Z2
+	VADDPD    192(AX)(R14*8), Z3, Z3
+	VADDPD    256(AX)(R14*8), Z4, Z4
+	VADDPD    320(AX)(R14*8), Z5, Z5
+	VADDPD    384(AX)(R14*8), Z6, Z6
+	VMOVUPD.Z 448(AX)(R14*8), K1, Z8
+	VADDPD    Z8, Z7, Z7
+	ADDQ      $+1, R13
+
+test135:
+	CMPQ         R13, R8
+	JL           loop134
+	VXORPD       Z8, Z8, Z8
+	VCVTSI2SDQ   R8, X8, X8
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X9
+	VUCOMISD     X8, X9
+	JCS          abandon133
+	VMULSD       (R8), X8, X8
+	VADDSD       8(R8), X8, X8
+	VSQRTSD      X8, X8, X8
+	VMOVSD       24(R8), X9
+	VDIVSD       X8, X9, X8
+	VBROADCASTSD X8, Z8
+	VMULPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z8, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z8, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z8, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z8, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z8, Z5, Z5
+	VMOVUPD      Z5, 320(SI)
+	VMULPD       Z8, Z6, Z6
+	VMOVUPD      Z6, 384(SI)
+	VMULPD       Z8, Z7, Z7
+	VMOVUPD      Z7, K1, 448(SI)
+	JMP          next132
+
+abandon133:
+	MOVQ $+1, R9
+
+next132:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test131:
+	CMPQ BX, DI
+	JL   loop130
+	JMP  done1
+
+weighted129:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test137
+
+loop136:
+	LEAQ       8(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       lists_base+72(FP), R9
+	MOVQ       (R9)(R8*8), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (BX)(BX*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	VXORPD     Z7, Z7, Z7
+	LEAQ       8(BX), R11
+	MOVQ       weights_cap+112(FP), R12
+	CMPQ       R11, R12
+	CMOVQGE    BX, R11
+	LEAQ       (R11)(R11*2), R11
+	MOVQ       weights_base+96(FP), R12
+	MOVQ       (R12)(R11*8), R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	MOVQ       weights_base+96(FP), R12
+	LEAQ       (BX)(BX*2), R11
+	MOVQ       (R12)(R11*8), R13
+	MOVQ       8(R12)(R11*8), R11
+	CMPQ       R11, R8
+	JNE        abandon139
+	VXORPD     Z8, Z8, Z8
+	XORQ       R11, R11
+	JMP        test141
+
+loop140:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon139
+	VBROADCASTSD (R13)(R11*8), Z9
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X9, X8, X8
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z9, Z0
+	VFMADD231PD  64(AX)(R12*8), Z9, Z1
+	VFMADD231PD  128(AX)(R12*8), Z9, Z2
+	VFMADD231PD  192(AX)(R12*8), Z9, Z3
+	VFMADD231PD  256(AX)(R12*8), Z9, Z4
+	VFMADD231PD  320(AX)(R12*8), Z9, Z5
+	VFMADD231PD  384(AX)(R12*8), Z9, Z6
+	VMOVUPD.Z    448(AX)(R12*8), K1, Z10
+	VFMADD231PD  Z10, Z9, Z7
+	ADDQ         $+1, R11
+
+test141:
+	CMPQ         R11, R8
+	JL           loop140
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X9
+	VUCOMISD     X8, X9
+	JCS          abandon139
+	VMULSD       (R8), X8, X8
+	VADDSD       8(R8), X8, X8
+	VSQRTSD      X8, X8, X8
+	VMOVSD       24(R8), X9
+	VDIVSD       X8, X9, X8
+	VBROADCASTSD X8, Z8
+	VMULPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z8, Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	VMULPD       Z8, Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	VMULPD       Z8, Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	VMULPD       Z8, Z4, Z4
+	VMOVUPD      Z4, 256(SI)
+	VMULPD       Z8, Z5, Z5
+	VMOVUPD      Z5, 320(SI)
+	VMULPD       Z8, Z6, Z6
+	VMOVUPD      Z6, 384(SI)
+	VMULPD       Z8, Z7, Z7
+	VMOVUPD      Z7, K1, 448(SI)
+	JMP          next138
+
+abandon139:
+	MOVQ $+1, R9
+
+next138:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test137:
+	CMPQ BX, DI
+	JL   loop136
+	JMP  done1
+
+wider128:
+done1:
 	VZEROUPPER
 	RET

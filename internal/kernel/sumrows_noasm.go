@@ -4,6 +4,6 @@
 
 package kernel
 
-func (isa) sumRows(dst, table []float64, stride, count int, rows []int, weights []float64, scale float64) int {
-	return sumRowsGo(dst, table, stride, count, rows, weights, scale)
+func (isa) sumRows(dst, table []float64, width, stride, count int, lists [][]int, weights [][]float64, rule *[4]float64, stamps []uint8, stamp int, doubts []uint8) {
+	sumRowsGo(dst, table, width, stride, count, lists, weights, rule, stamps, stamp, doubts)
 }

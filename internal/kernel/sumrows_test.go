@@ -10,55 +10,79 @@ import (
 )
 
 func TestSumRows(t *testing.T) {
+	const count, gain, offset, limit = 6, 2, 0.5, 100
+	type list struct {
+		rows    []int
+		weights []float64
+		doubt   uint8
+		skipped bool
+	}
+	unweighted := []list{
+		{}, {rows: []int{0, 2, 5}}, {rows: []int{5, 0, 3}}, {rows: []int{1, 4, 1}, doubt: 1},
+		{rows: []int{0, count}, doubt: 1, skipped: true}, {rows: []int{3, 1, -1}, doubt: 1, skipped: true}, {rows: []int{3}},
+	}
+	weighted := []list{
+		{}, {[]int{5, 1, 5}, []float64{0.5, 0, 3}, 0, false}, {[]int{1, 2}, []float64{-1, 4}, 1, false},
+		{[]int{1, 2}, nil, 1, true}, {[]int{math.MinInt}, []float64{1}, 1, true},
+		{[]int{1}, []float64{limit + 1}, 1, true}, {[]int{1, 0}, []float64{math.NaN(), 1}, 1, true}, {[]int{5}, []float64{limit}, 0, false},
+	}
 	eachISA(t, func(t *testing.T, set isa, rng *rand.Rand) {
 		t.Helper()
-		const count = 6
-		lists := []struct {
-			rows []int
-			want Listing
-		}{
-			{nil, Ascending}, {[]int{0, 2, 5}, Ascending}, {[]int{5, 0, 3}, Unordered}, {[]int{1, 1, 4}, Unordered},
-			{[]int{0, count}, OutOfRange}, {[]int{3, 1, -1}, OutOfRange}, {[]int{math.MinInt}, OutOfRange},
-		}
-		for width := 1; width <= stripWidth; width++ {
-			stride := width + width%3
-			table := normals(t, rng, (count-1)*stride+width)
-			for _, list := range lists {
-				for _, weights := range [][]float64{nil, normals(t, rng, len(list.rows))} {
-					got := normals(t, rng, width)
-					want := slices.Clone(got)
-					if list.want != OutOfRange {
-						want = plainRowSum(table, width, stride, list.rows, weights, 0.3)
+		stamps := Stamps{slots: guarded(t, make([]uint8, count))}
+		for width := 1; width <= 140; width += 1 + width/70*9 {
+			data := normals(t, rng, count*width)
+			table := NewTable(data, width, gain, offset, limit)
+			for hasWeights, batch := range [][]list{unweighted, weighted} {
+				got, doubts := normals(t, rng, len(batch)*width), guarded(t, make([]uint8, len(batch)))
+				want := slices.Clone(got)
+				var lists [][]int
+				var weights [][]float64
+				for v, l := range batch {
+					lists, weights = append(lists, l.rows), append(weights, l.weights)
+					if !l.skipped {
+						plainRowSum(want[v*width:][:width], data, l.rows, l.weights, gain, offset)
 					}
-					if saw := set.sumRows(got, table, stride, count, guarded(t, list.rows), weights, 0.3); Listing(saw) != list.want {
-						t.Fatalf("rows %v: listing %d, want %d", list.rows, saw, list.want)
+				}
+				table.sumRows(set, got, doubts, lists, weights[:hasWeights*len(weights)], &stamps)
+				testkit.Near(t, "sums", got, want, 1e-13)
+				for v, l := range batch {
+					if doubts[v] != l.doubt {
+						t.Fatalf("width %d, list %v: doubt %d", width, l, doubts[v])
 					}
-					testkit.Near(t, "sum", got, want, 1e-14)
 				}
 			}
 		}
 	})
 }
 
-func TestSumRowsWiderThanAStrip(t *testing.T) {
-	rng, rows := rand.New(rand.NewPCG(1, 2)), []int{0, 3, 4}
-	for _, width := range []int{33, 64, 71} {
-		table, got := normals(t, rng, 5*width), normals(t, rng, width)
-		SumRows(got, table, 5, rows, nil, 2)
-		testkit.Near(t, "sum", got, plainRowSum(table, width, width, rows, nil, 2), 1e-14)
-	}
+func TestSumRowsSharesStampsInALongTable(t *testing.T) {
+	table := NewTable(slices.Repeat([]float64{1}, 1<<17), 1, 1, 0, math.MaxFloat64)
+	eachISA(t, func(t *testing.T, set isa, _ *rand.Rand) {
+		t.Helper()
+		got, doubts := make([]float64, 3), make([]uint8, 3)
+		stamps := Stamps{slots: guarded(t, make([]uint8, 1<<16))}
+		table.sumRows(set, got, doubts, [][]int{{1<<17 - 1, 5, 1<<17 - 1, 6}, {1<<17 - 1}, {}}, nil, &stamps)
+		testkit.Near(t, "sums", got, []float64{2, 1, 0}, 0)
+		if !slices.Equal(doubts, []uint8{1, 0, 0}) {
+			t.Errorf("doubts %v", doubts)
+		}
+	})
 }
 
-func plainRowSum(table []float64, width, stride int, rows []int, weights []float64, scale float64) []float64 {
-	sum := make([]float64, width)
+func plainRowSum(dst, table []float64, rows []int, weights []float64, gain, offset float64) {
+	clear(dst)
+	degree := 0.0
 	for k, row := range rows {
-		weight := scale
+		weight := 1.0
 		if weights != nil {
-			weight *= weights[k]
+			weight = weights[k]
 		}
-		for j := range sum {
-			sum[j] += weight * table[row*stride+j]
+		degree += weight
+		for j := range dst {
+			dst[j] += weight * table[row*len(dst)+j]
 		}
 	}
-	return sum
+	for j := range dst {
+		dst[j] /= math.Sqrt(gain*degree + offset)
+	}
 }

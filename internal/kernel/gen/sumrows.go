@@ -6,79 +6,169 @@ import (
 )
 
 func init() {
-	family("sumrows", kernel{"sumRows", "func(dst, table []float64, stride, count int, rows []int, weights []float64, scale float64) int", sumRows})
+	family("sumrows", kernel{
+		"sumRows",
+		"func(dst, table []float64, width, stride, count int, lists [][]int, weights [][]float64, " +
+			"rule *[4]float64, stamps []uint8, stamp int, doubts []uint8)",
+		sumRows,
+	})
 }
 
-// These match package kernel's stripWidth and values of Listing.
+// These match package kernel.
 const (
-	sumRowsStrip                                    = 32
-	listedAscending, listedUnordered, listedOutside = 0, 1, 2
+	sumRowsVectors                           = 8
+	ruleGain, ruleOffset, ruleLimit, ruleOne = 0, 1, 2, 3
 )
 
-// A rowSum holds the registers that every variant of sumRows shares.
-type rowSum struct {
-	*asm
-	table, stride, count, rows, end, weights, listing reg.Register
-	outside                                           string
-}
-
-// sumRows branches to a loop that keeps the whole of dst in registers.
+// sumRows branches to a loop that keeps a whole sum in registers.
 func sumRows(a *asm) {
-	s := rowSum{
-		asm: a, table: a.base("table"), stride: a.integer("stride"), count: a.integer("count"),
-		rows: a.base("rows"), end: a.length("rows"), weights: a.base("weights"),
-		listing: a.counter(), outside: a.label("outside"),
-	}
-	width, done := a.length("dst"), a.label("done")
-	for vectors := 1; vectors*a.lanes <= sumRowsStrip; vectors++ {
-		wider, weighted := a.label("wider"), a.label("weighted")
-		a.CMPQ(width, operand.I32(vectors*a.lanes))
+	done := a.label("done")
+	// A masked load fetches all the cache lines under it, so narrow rows get
+	// half and quarter vectors.
+	for most := 2; most <= sumRowsVectors*a.lanes; most += min(most, a.lanes) {
+		vectors := max(most/a.lanes, 1)
+		wider, weighted, width := a.label("wider"), a.label("weighted"), a.integer("width")
+		a.CMPQ(width, operand.I32(most))
 		a.JG(operand.LabelRef(wider))
 		last := a.firstLanes(width, (vectors-1)*a.lanes)
+		last.span = min(most, a.lanes)
 		a.CMPQ(a.length("weights"), operand.I32(0))
 		a.JNE(operand.LabelRef(weighted))
-		s.variant(vectors, last, false)
+		rowSum{asm: a, vectors: vectors, last: last}.lists(rowSum.unweighted)
 		a.JMP(operand.LabelRef(done))
 		a.Label(weighted)
-		s.variant(vectors, last, true)
+		rowSum{asm: a, vectors: vectors, last: last}.lists(rowSum.weighted)
 		a.JMP(operand.LabelRef(done))
 		a.Label(wider)
 	}
-	a.Label(s.outside)
-	a.MOVQ(operand.I32(listedOutside), s.listing)
 	a.Label(done)
-	a.Store(s.listing, a.ReturnIndex(0))
 }
 
-func (s rowSum) variant(vectors int, last laneMask, weighted bool) {
-	sums, k, previous, unordered := s.zeros(vectors), s.counter(), s.GP64(), s.GP64()
-	s.MOVQ(operand.I32(-1), previous)
-	s.MOVQ(operand.I32(listedUnordered), unordered)
-	s.loop(k, s.end, 1, func() {
+// A rowSum emits the loops of sumRows for one number of vectors.
+type rowSum struct {
+	*asm
+	vectors int
+	last    laneMask
+
+	table, stride, count reg.Register
+	// For the current list: its number, rows and length, whether it is in
+	// doubt, the label that gives it up, and its sum.
+	list, rows, size reg.Register
+	doubt            reg.GPVirtual
+	abandon          string
+	sums             []reg.VecVirtual
+}
+
+// header loads the address and length of the current one of a slice of slices.
+func (s rowSum) header(name string) (base, length reg.Register) {
+	s.prefetchLater(name)
+	offset, headers := s.GP64(), s.base(name)
+	s.LEAQ(operand.Mem{Base: s.list, Index: s.list, Scale: 2}, offset)
+	return s.clone(at(headers, offset, 0)), s.clone(at(headers, offset, 1))
+}
+
+// prefetchLater asks for the start of a later slice, as callers' lists lie all
+// over the heap. It looks past the length, into the next call's lists.
+func (s rowSum) prefetchLater(name string) {
+	const ahead, lines = 8, 4
+	later := s.GP64()
+	s.LEAQ(operand.Mem{Base: s.list, Disp: ahead}, later)
+	s.CMPQ(later, s.Load(s.Param(name).Cap(), s.GP64()))
+	s.CMOVQGE(s.list, later)
+	s.LEAQ(operand.Mem{Base: later, Index: later, Scale: 2}, later)
+	s.MOVQ(at(s.base(name), later, 0), later)
+	for line := range lines {
+		s.PREFETCHT0(at(later, nil, 8*line))
+	}
+}
+
+// lists emits the loop over the lists; add sums one and returns its degree.
+func (s rowSum) lists(add func(rowSum) reg.VecVirtual) {
+	s.table, s.stride, s.count, s.list = s.base("table"), s.integer("stride"), s.integer("count"), s.counter()
+	dst := s.base("dst")
+	s.loop(s.list, s.length("lists"), 1, func() {
+		next := s.label("next")
+		s.rows, s.size = s.header("lists")
+		s.doubt, s.abandon, s.sums = s.counter(), s.label("abandon"), s.zeros(s.vectors)
+		s.store(dst, add(s))
+		s.JMP(operand.LabelRef(next))
+		s.Label(s.abandon)
+		s.MOVQ(operand.I32(1), s.doubt)
+		s.Label(next)
+		s.TESTQ(s.doubt, s.doubt)
+		s.SETNE(operand.Mem{Base: s.base("doubts"), Index: s.list, Scale: 1})
+		s.LEAQ(at(dst, s.stride, 0), dst)
+	})
+}
+
+func (s rowSum) unweighted() reg.VecVirtual {
+	stamps, stamp := s.base("stamps"), s.integer("stamp").(reg.GPVirtual)
+	s.ADDQ(s.list, stamp)
+	s.eachRow(func(_, row reg.GPVirtual) {
+		slot := s.GP64()
+		s.MOVWQZX(row.As16(), slot)
+		mark := operand.Mem{Base: stamps, Index: slot, Scale: 1}
+		s.CMPB(mark, stamp.As8())
+		s.CMOVQEQ(stamp, s.doubt)
+		s.MOVB(stamp.As8(), mark)
+		s.addRow(row, func(term operand.Op, sum reg.VecVirtual) { s.VADDPD(term, sum, sum) })
+	})
+	degree := s.zeros(1)[0]
+	s.VCVTSI2SDQ(s.size, degree.AsX(), degree.AsX())
+	return degree
+}
+
+func (s rowSum) weighted() reg.VecVirtual {
+	weights, length := s.header("weights")
+	s.CMPQ(length, s.size)
+	s.JNE(operand.LabelRef(s.abandon))
+	degree := s.zeros(1)[0]
+	s.eachRow(func(k, row reg.GPVirtual) {
+		weight := s.broadcast(at(weights, k, 0))
+		s.ORQ(at(weights, k, 0), s.doubt)
+		s.VADDSD(weight.AsX(), degree.AsX(), degree.AsX())
+		s.addRow(row, func(term operand.Op, sum reg.VecVirtual) { s.VFMADD231PD(term, weight, sum) })
+	})
+	s.SHRQ(operand.U8(63), s.doubt) // leaves the weights' sign bits
+	return degree
+}
+
+func (s rowSum) eachRow(body func(k, row reg.GPVirtual)) {
+	k := s.counter()
+	s.loop(k, s.size, 1, func() {
 		row := s.clone(at(s.rows, k, 0))
 		s.CMPQ(row, s.count)
-		s.JAE(operand.LabelRef(s.outside))
-		s.CMPQ(row, previous)
-		s.CMOVQLE(unordered, s.listing)
-		s.MOVQ(row, previous)
-		s.IMULQ(s.stride, row)
-		add := func(term operand.Op, sum reg.VecVirtual) { s.VADDPD(term, sum, sum) }
-		if weighted {
-			weight := s.broadcast(at(s.weights, k, 0))
-			add = func(term operand.Op, sum reg.VecVirtual) { s.VFMADD231PD(term, weight, sum) }
-		}
-		for u, sum := range sums[:vectors-1] {
-			add(at(s.table, row, u*s.lanes), sum)
-		}
-		add(last.load(at(s.table, row, (vectors-1)*s.lanes)), sums[vectors-1])
+		s.JAE(operand.LabelRef(s.abandon))
+		body(k, row)
 	})
-	dst, scale := s.base("dst"), s.splat("scale")
-	for u, sum := range sums {
-		s.VMULPD(scale, sum, sum)
-		if u < vectors-1 {
+}
+
+func (s rowSum) addRow(row reg.Register, add func(term operand.Op, sum reg.VecVirtual)) {
+	s.IMULQ(s.stride, row)
+	for u, sum := range s.sums[:s.vectors-1] {
+		add(at(s.table, row, u*s.lanes), sum)
+	}
+	add(s.last.load(at(s.table, row, (s.vectors-1)*s.lanes)), s.sums[s.vectors-1])
+}
+
+// store scales the sum by its degree, which it overwrites.
+func (s rowSum) store(dst reg.Register, degree reg.VecVirtual) {
+	rule, x, limit := s.integer("rule"), degree.AsX(), s.XMM()
+	s.VMOVSD(at(rule, nil, ruleLimit), limit)
+	s.VUCOMISD(x, limit)
+	s.JCS(operand.LabelRef(s.abandon)) // above the limit, or NaN
+	s.VMULSD(at(rule, nil, ruleGain), x, x)
+	s.VADDSD(at(rule, nil, ruleOffset), x, x)
+	s.VSQRTSD(x, x, x)
+	s.VMOVSD(at(rule, nil, ruleOne), limit)
+	s.VDIVSD(x, limit, x)
+	s.VBROADCASTSD(x, degree)
+	for u, sum := range s.sums {
+		s.VMULPD(degree, sum, sum)
+		if u < s.vectors-1 {
 			s.VMOVUPD(sum, at(dst, nil, u*s.lanes))
 		} else {
-			last.store(sum, at(dst, nil, u*s.lanes))
+			s.last.store(sum, at(dst, nil, u*s.lanes))
 		}
 	}
 }
@@ -87,6 +177,7 @@ func (s rowSum) variant(vectors int, last laneMask, weighted bool) {
 type laneMask struct {
 	*asm
 	mask reg.Register
+	span int // the lanes that a load covers
 }
 
 // firstLanes returns the mask of count−skip lanes, which must fit a vector.
@@ -98,22 +189,26 @@ func (a *asm) firstLanes(count reg.Register, skip int) laneMask {
 		mask := a.K()
 		a.BZHIQ(lanes, bits, bits)
 		a.KMOVB(bits.As32(), mask)
-		return laneMask{a, mask}
+		return laneMask{a, mask, a.lanes}
 	}
 	mask := a.YMM()
 	a.SHLQ(operand.U8(3), lanes)
 	a.BZHIQ(lanes, bits, bits)
 	a.VMOVQ(bits, mask.AsX())
 	a.VPMOVSXBQ(mask.AsX(), mask)
-	return laneMask{a, mask}
+	return laneMask{a, mask, a.lanes}
+}
+
+func (m laneMask) spanOf(v reg.VecVirtual) reg.Register {
+	return map[int]reg.Register{2: v.AsX(), 4: v.AsY(), 8: v.AsZ()}[m.span]
 }
 
 func (m laneMask) load(from operand.Mem) reg.VecVirtual {
 	v := m.vector()
 	if m.wide() {
-		m.VMOVUPD_Z(from, m.mask, v)
+		m.VMOVUPD_Z(from, m.mask, m.spanOf(v))
 	} else {
-		m.VMASKMOVPD(from, m.mask, v)
+		m.VMASKMOVPD(from, m.spanOf(m.mask.(reg.VecVirtual)), m.spanOf(v))
 	}
 	return v
 }
