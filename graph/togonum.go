@@ -21,9 +21,16 @@ func ToGonum(g Graph) (gonumgraph.WeightedDirected, error) {
 	return directedView{gonumView{c}, gonumView{newCSR(c.rows().Pattern().Transpose(team))}}, nil
 }
 
+// GonumUndirected joins gonum's two undirected interfaces, neither of which
+// includes the other.
+type GonumUndirected interface {
+	gonumgraph.Undirected
+	gonumgraph.WeightedUndirected
+}
+
 // ToGonumUndirected is [ToGonum] for gonum's undirected algorithms. It stores
 // nothing, and returns an error unless g is symmetric.
-func ToGonumUndirected(g Graph) (gonumgraph.WeightedUndirected, error) {
+func ToGonumUndirected(g Graph) (GonumUndirected, error) {
 	c, err := Compile(g)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func (t *Tree) prefersSieve(team *parallel.Team, k int) bool {
 	// These are rough cycles for one point.
 	dim, leaves := float64(t.dim), t.root().hi
 	scan := 6*dim + 30
-	sieve := float64(leaves)*(dim/2+4) + float64(k)*(dim+100)
+	sieve := float64(leaves)*(dim/2+4) + float64(k+4)*(2*dim+200)
 	breakEven := int(sieve / scan)
 	if breakEven >= leaves {
 		return false

@@ -142,7 +142,7 @@ func (b *treeBuilder) split(s subtree) {
 // widestAxis returns the coordinate that varies most in a sample of the points.
 func (b *treeBuilder) widestAxis(entries []entry) int {
 	var rows [64]int
-	count := min(len(rows), len(entries)/4)
+	count := min(len(rows), max(len(entries)/8, 8))
 	for i := range count {
 		rows[i] = int(entries[i*(len(entries)/count)].index) * b.dim
 	}
@@ -168,11 +168,18 @@ func (b *treeBuilder) fillLeaf(s subtree) {
 	for p, e := range b.entriesOf(s) {
 		members[p] = int32(e.index)
 		first = min(first, members[p])
-		for j, x := range b.points[int(e.index)*b.dim:][:b.dim] {
-			block[j*leafSize+p] = x
-		}
 	}
 	b.nodes[s.node].first = first
+	// A cache line of each point at a time keeps both sides of the copy in cache.
+	const line = 8
+	for from := 0; from < b.dim; from += line {
+		part := block[from*leafSize:]
+		for p, point := range members {
+			for j, x := range b.points[int(point)*b.dim:][from:min(from+line, b.dim)] {
+				part[j*leafSize+p] = x
+			}
+		}
+	}
 	for j := range b.dim {
 		low, high := uint64(math.MaxUint64), uint64(0)
 		for _, x := range block[j*leafSize:][:len(members)] {
