@@ -65,9 +65,9 @@ func (t *Table) sumRows(set isa, dst []float64, doubts []uint8, lists [][]int, w
 	if len(weights) > 0 {
 		weights = weights[:len(lists)]
 	}
-	stamp, strip := stamps.take(len(lists), t.count), 32 // eight vectors
-	if set == avx512 {
-		strip = 64
+	stamp, strip := stamps.take(len(lists), t.count), 32 // four vectors
+	if set == avx2 {
+		strip = 16
 	}
 	for first := 0; first < t.width; first += strip {
 		set.sumRows(dst[first:], t.data[first:], min(strip, t.width-first), t.width, t.count, lists, weights, &t.rule, stamps.slots, stamp, doubts)

@@ -28,33 +28,59 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-184
 	JMP       test5
 
 loop4:
-	LEAQ       8(BX), R8
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached7
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
 	JMP        test9
 
 loop8:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 8(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test9:
+	CMPQ R9, R8
+	JL   loop8
+
+cached7:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test12
+
+loop11:
 	MOVQ       (R10)(R13*8), R14
 	CMPQ       R14, DX
-	JAE        abandon7
+	JAE        abandon10
 	MOVWQZX    R14, R15
 	CMPB       (R11)(R15*1), R12
 	CMOVQEQ    R12, R9
@@ -64,15 +90,15 @@ loop8:
 	VADDPD     Y2, Y1, Y1
 	ADDQ       $+1, R13
 
-test9:
+test12:
 	CMPQ         R13, R8
-	JL           loop8
+	JL           loop11
 	VXORPD       Y3, Y3, Y3
 	VCVTSI2SDQ   R8, X3, X3
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X2
 	VUCOMISD     X3, X2
-	JCS          abandon7
+	JCS          abandon10
 	VMULSD       (R8), X3, X3
 	VADDSD       8(R8), X3, X3
 	VSQRTSD      X3, X3, X3
@@ -83,7 +109,7 @@ test9:
 	VMASKMOVPD   Y1, Y0, (SI)
 	JMP          next6
 
-abandon7:
+abandon10:
 	MOVQ $+1, R9
 
 next6:
@@ -105,51 +131,66 @@ weighted3:
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test11
+	JMP  test14
 
-loop10:
-	LEAQ       8(BX), R8
+loop13:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached16
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon13
-	VXORPD     Y2, Y2, Y2
-	XORQ       R11, R11
-	JMP        test15
+	JMP        test18
 
-loop14:
+loop17:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 8(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test18:
+	CMPQ R9, R8
+	JL   loop17
+
+cached16:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon19
+	VXORPD Y2, Y2, Y2
+	XORQ   R11, R11
+	JMP    test21
+
+loop20:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon13
+	JAE          abandon19
 	VBROADCASTSD (R13)(R11*8), Y3
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X3, X2, X2
@@ -158,14 +199,14 @@ loop14:
 	VFMADD231PD  Y4, Y3, Y1
 	ADDQ         $+1, R11
 
-test15:
+test21:
 	CMPQ         R11, R8
-	JL           loop14
+	JL           loop20
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X3
 	VUCOMISD     X2, X3
-	JCS          abandon13
+	JCS          abandon19
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -174,27 +215,27 @@ test15:
 	VBROADCASTSD X2, Y2
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (SI)
-	JMP          next12
+	JMP          next15
 
-abandon13:
+abandon19:
 	MOVQ $+1, R9
 
-next12:
+next15:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test11:
+test14:
 	CMPQ BX, DI
-	JL   loop10
+	JL   loop13
 	JMP  done1
 
 wider2:
 	MOVQ      width+48(FP), AX
 	CMPQ      AX, $+4
-	JG        wider16
+	JG        wider22
 	LEAQ      (AX), AX
 	MOVQ      $-1, CX
 	SHLQ      $0x03, AX
@@ -203,43 +244,70 @@ wider2:
 	VPMOVSXBQ X0, Y0
 	MOVQ      weights_len+104(FP), AX
 	CMPQ      AX, $+0
-	JNE       weighted17
+	JNE       weighted23
 	MOVQ      table_base+24(FP), AX
 	MOVQ      stride+56(FP), CX
 	MOVQ      count+64(FP), DX
 	XORQ      BX, BX
 	MOVQ      dst_base+0(FP), SI
 	MOVQ      lists_len+80(FP), DI
-	JMP       test19
+	JMP       test25
 
-loop18:
-	LEAQ       8(BX), R8
+loop24:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached27
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test23
+	JMP        test29
 
-loop22:
+loop28:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 24(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test29:
+	CMPQ R9, R8
+	JL   loop28
+
+cached27:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test32
+
+loop31:
 	MOVQ       (R10)(R13*8), R14
 	CMPQ       R14, DX
-	JAE        abandon21
+	JAE        abandon30
 	MOVWQZX    R14, R15
 	CMPB       (R11)(R15*1), R12
 	CMOVQEQ    R12, R9
@@ -249,108 +317,15 @@ loop22:
 	VADDPD     Y2, Y1, Y1
 	ADDQ       $+1, R13
 
-test23:
+test32:
 	CMPQ         R13, R8
-	JL           loop22
+	JL           loop31
 	VXORPD       Y2, Y2, Y2
 	VCVTSI2SDQ   R8, X2, X2
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X3
 	VUCOMISD     X2, X3
-	JCS          abandon21
-	VMULSD       (R8), X2, X2
-	VADDSD       8(R8), X2, X2
-	VSQRTSD      X2, X2, X2
-	VMOVSD       24(R8), X3
-	VDIVSD       X2, X3, X2
-	VBROADCASTSD X2, Y2
-	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (SI)
-	JMP          next20
-
-abandon21:
-	MOVQ $+1, R9
-
-next20:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test19:
-	CMPQ BX, DI
-	JL   loop18
-	JMP  done1
-
-weighted17:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test25
-
-loop24:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon27
-	VXORPD     Y2, Y2, Y2
-	XORQ       R11, R11
-	JMP        test29
-
-loop28:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon27
-	VBROADCASTSD (R13)(R11*8), Y3
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X3, X2, X2
-	IMULQ        CX, R12
-	VMASKMOVPD   (AX)(R12*8), Y0, Y4
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+1, R11
-
-test29:
-	CMPQ         R11, R8
-	JL           loop28
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X3
-	VUCOMISD     X2, X3
-	JCS          abandon27
+	JCS          abandon30
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -361,7 +336,7 @@ test29:
 	VMASKMOVPD   Y1, Y0, (SI)
 	JMP          next26
 
-abandon27:
+abandon30:
 	MOVQ $+1, R9
 
 next26:
@@ -376,10 +351,119 @@ test25:
 	JL   loop24
 	JMP  done1
 
-wider16:
+weighted23:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test34
+
+loop33:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached36
+	LEAQ       12(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	JMP        test38
+
+loop37:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 24(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test38:
+	CMPQ R9, R8
+	JL   loop37
+
+cached36:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon39
+	VXORPD Y2, Y2, Y2
+	XORQ   R11, R11
+	JMP    test41
+
+loop40:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon39
+	VBROADCASTSD (R13)(R11*8), Y3
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X3, X2, X2
+	IMULQ        CX, R12
+	VMASKMOVPD   (AX)(R12*8), Y0, Y4
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+1, R11
+
+test41:
+	CMPQ         R11, R8
+	JL           loop40
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon39
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (SI)
+	JMP          next35
+
+abandon39:
+	MOVQ $+1, R9
+
+next35:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test34:
+	CMPQ BX, DI
+	JL   loop33
+	JMP  done1
+
+wider22:
 	MOVQ      width+48(FP), AX
 	CMPQ      AX, $+8
-	JG        wider30
+	JG        wider42
 	LEAQ      -4(AX), AX
 	MOVQ      $-1, CX
 	SHLQ      $0x03, AX
@@ -388,44 +472,71 @@ wider16:
 	VPMOVSXBQ X0, Y0
 	MOVQ      weights_len+104(FP), AX
 	CMPQ      AX, $+0
-	JNE       weighted31
+	JNE       weighted43
 	MOVQ      table_base+24(FP), AX
 	MOVQ      stride+56(FP), CX
 	MOVQ      count+64(FP), DX
 	XORQ      BX, BX
 	MOVQ      dst_base+0(FP), SI
 	MOVQ      lists_len+80(FP), DI
-	JMP       test33
+	JMP       test45
 
-loop32:
-	LEAQ       8(BX), R8
+loop44:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached47
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test37
+	JMP        test49
 
-loop36:
+loop48:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 56(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test49:
+	CMPQ R9, R8
+	JL   loop48
+
+cached47:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test52
+
+loop51:
 	MOVQ       (R10)(R13*8), R14
 	CMPQ       R14, DX
-	JAE        abandon35
+	JAE        abandon50
 	MOVWQZX    R14, R15
 	CMPB       (R11)(R15*1), R12
 	CMOVQEQ    R12, R9
@@ -436,15 +547,15 @@ loop36:
 	VADDPD     Y3, Y2, Y2
 	ADDQ       $+1, R13
 
-test37:
+test52:
 	CMPQ         R13, R8
-	JL           loop36
+	JL           loop51
 	VXORPD       Y3, Y3, Y3
 	VCVTSI2SDQ   R8, X3, X3
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X4
 	VUCOMISD     X3, X4
-	JCS          abandon35
+	JCS          abandon50
 	VMULSD       (R8), X3, X3
 	VADDSD       8(R8), X3, X3
 	VSQRTSD      X3, X3, X3
@@ -455,76 +566,92 @@ test37:
 	VMOVUPD      Y1, (SI)
 	VMULPD       Y3, Y2, Y2
 	VMASKMOVPD   Y2, Y0, 32(SI)
-	JMP          next34
+	JMP          next46
 
-abandon35:
+abandon50:
 	MOVQ $+1, R9
 
-next34:
+next46:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test33:
+test45:
 	CMPQ BX, DI
-	JL   loop32
+	JL   loop44
 	JMP  done1
 
-weighted31:
+weighted43:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test39
+	JMP  test54
 
-loop38:
-	LEAQ       8(BX), R8
+loop53:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached56
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon41
-	VXORPD     Y3, Y3, Y3
-	XORQ       R11, R11
-	JMP        test43
+	JMP        test58
 
-loop42:
+loop57:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 56(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test58:
+	CMPQ R9, R8
+	JL   loop57
+
+cached56:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon59
+	VXORPD Y3, Y3, Y3
+	XORQ   R11, R11
+	JMP    test61
+
+loop60:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon41
+	JAE          abandon59
 	VBROADCASTSD (R13)(R11*8), Y4
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X4, X3, X3
@@ -534,14 +661,14 @@ loop42:
 	VFMADD231PD  Y5, Y4, Y2
 	ADDQ         $+1, R11
 
-test43:
+test61:
 	CMPQ         R11, R8
-	JL           loop42
+	JL           loop60
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X4
 	VUCOMISD     X3, X4
-	JCS          abandon41
+	JCS          abandon59
 	VMULSD       (R8), X3, X3
 	VADDSD       8(R8), X3, X3
 	VSQRTSD      X3, X3, X3
@@ -552,27 +679,27 @@ test43:
 	VMOVUPD      Y1, (SI)
 	VMULPD       Y3, Y2, Y2
 	VMASKMOVPD   Y2, Y0, 32(SI)
-	JMP          next40
+	JMP          next55
 
-abandon41:
+abandon59:
 	MOVQ $+1, R9
 
-next40:
+next55:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test39:
+test54:
 	CMPQ BX, DI
-	JL   loop38
+	JL   loop53
 	JMP  done1
 
-wider30:
+wider42:
 	MOVQ      width+48(FP), AX
 	CMPQ      AX, $+12
-	JG        wider44
+	JG        wider62
 	LEAQ      -8(AX), AX
 	MOVQ      $-1, CX
 	SHLQ      $0x03, AX
@@ -581,45 +708,73 @@ wider30:
 	VPMOVSXBQ X0, Y0
 	MOVQ      weights_len+104(FP), AX
 	CMPQ      AX, $+0
-	JNE       weighted45
+	JNE       weighted63
 	MOVQ      table_base+24(FP), AX
 	MOVQ      stride+56(FP), CX
 	MOVQ      count+64(FP), DX
 	XORQ      BX, BX
 	MOVQ      dst_base+0(FP), SI
 	MOVQ      lists_len+80(FP), DI
-	JMP       test47
+	JMP       test65
 
-loop46:
-	LEAQ       8(BX), R8
+loop64:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached67
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test51
+	JMP        test69
 
-loop50:
+loop68:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 88(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test69:
+	CMPQ R9, R8
+	JL   loop68
+
+cached67:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test72
+
+loop71:
 	MOVQ       (R10)(R13*8), R14
 	CMPQ       R14, DX
-	JAE        abandon49
+	JAE        abandon70
 	MOVWQZX    R14, R15
 	CMPB       (R11)(R15*1), R12
 	CMOVQEQ    R12, R9
@@ -631,15 +786,15 @@ loop50:
 	VADDPD     Y4, Y3, Y3
 	ADDQ       $+1, R13
 
-test51:
+test72:
 	CMPQ         R13, R8
-	JL           loop50
+	JL           loop71
 	VXORPD       Y4, Y4, Y4
 	VCVTSI2SDQ   R8, X4, X4
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X5
 	VUCOMISD     X4, X5
-	JCS          abandon49
+	JCS          abandon70
 	VMULSD       (R8), X4, X4
 	VADDSD       8(R8), X4, X4
 	VSQRTSD      X4, X4, X4
@@ -652,77 +807,94 @@ test51:
 	VMOVUPD      Y2, 32(SI)
 	VMULPD       Y4, Y3, Y3
 	VMASKMOVPD   Y3, Y0, 64(SI)
-	JMP          next48
+	JMP          next66
 
-abandon49:
+abandon70:
 	MOVQ $+1, R9
 
-next48:
+next66:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test47:
+test65:
 	CMPQ BX, DI
-	JL   loop46
+	JL   loop64
 	JMP  done1
 
-weighted45:
+weighted63:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test53
+	JMP  test74
 
-loop52:
-	LEAQ       8(BX), R8
+loop73:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached76
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon55
-	VXORPD     Y4, Y4, Y4
-	XORQ       R11, R11
-	JMP        test57
+	JMP        test78
 
-loop56:
+loop77:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 88(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test78:
+	CMPQ R9, R8
+	JL   loop77
+
+cached76:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon79
+	VXORPD Y4, Y4, Y4
+	XORQ   R11, R11
+	JMP    test81
+
+loop80:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon55
+	JAE          abandon79
 	VBROADCASTSD (R13)(R11*8), Y5
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X5, X4, X4
@@ -733,14 +905,14 @@ loop56:
 	VFMADD231PD  Y6, Y5, Y3
 	ADDQ         $+1, R11
 
-test57:
+test81:
 	CMPQ         R11, R8
-	JL           loop56
+	JL           loop80
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X5
 	VUCOMISD     X4, X5
-	JCS          abandon55
+	JCS          abandon79
 	VMULSD       (R8), X4, X4
 	VADDSD       8(R8), X4, X4
 	VSQRTSD      X4, X4, X4
@@ -753,27 +925,27 @@ test57:
 	VMOVUPD      Y2, 32(SI)
 	VMULPD       Y4, Y3, Y3
 	VMASKMOVPD   Y3, Y0, 64(SI)
-	JMP          next54
+	JMP          next75
 
-abandon55:
+abandon79:
 	MOVQ $+1, R9
 
-next54:
+next75:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test53:
+test74:
 	CMPQ BX, DI
-	JL   loop52
+	JL   loop73
 	JMP  done1
 
-wider44:
+wider62:
 	MOVQ      width+48(FP), AX
 	CMPQ      AX, $+16
-	JG        wider58
+	JG        wider82
 	LEAQ      -12(AX), AX
 	MOVQ      $-1, CX
 	SHLQ      $0x03, AX
@@ -782,46 +954,74 @@ wider44:
 	VPMOVSXBQ X0, Y0
 	MOVQ      weights_len+104(FP), AX
 	CMPQ      AX, $+0
-	JNE       weighted59
+	JNE       weighted83
 	MOVQ      table_base+24(FP), AX
 	MOVQ      stride+56(FP), CX
 	MOVQ      count+64(FP), DX
 	XORQ      BX, BX
 	MOVQ      dst_base+0(FP), SI
 	MOVQ      lists_len+80(FP), DI
-	JMP       test61
+	JMP       test85
 
-loop60:
-	LEAQ       8(BX), R8
+loop84:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached87
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test65
+	JMP        test89
 
-loop64:
+loop88:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 120(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test89:
+	CMPQ R9, R8
+	JL   loop88
+
+cached87:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test92
+
+loop91:
 	MOVQ       (R10)(R13*8), R14
 	CMPQ       R14, DX
-	JAE        abandon63
+	JAE        abandon90
 	MOVWQZX    R14, R15
 	CMPB       (R11)(R15*1), R12
 	CMOVQEQ    R12, R9
@@ -834,15 +1034,15 @@ loop64:
 	VADDPD     Y5, Y4, Y4
 	ADDQ       $+1, R13
 
-test65:
+test92:
 	CMPQ         R13, R8
-	JL           loop64
+	JL           loop91
 	VXORPD       Y5, Y5, Y5
 	VCVTSI2SDQ   R8, X5, X5
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X6
 	VUCOMISD     X5, X6
-	JCS          abandon63
+	JCS          abandon90
 	VMULSD       (R8), X5, X5
 	VADDSD       8(R8), X5, X5
 	VSQRTSD      X5, X5, X5
@@ -857,78 +1057,95 @@ test65:
 	VMOVUPD      Y3, 64(SI)
 	VMULPD       Y5, Y4, Y4
 	VMASKMOVPD   Y4, Y0, 96(SI)
-	JMP          next62
+	JMP          next86
 
-abandon63:
+abandon90:
 	MOVQ $+1, R9
 
-next62:
+next86:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test61:
+test85:
 	CMPQ BX, DI
-	JL   loop60
+	JL   loop84
 	JMP  done1
 
-weighted59:
+weighted83:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test67
+	JMP  test94
 
-loop66:
-	LEAQ       8(BX), R8
+loop93:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached96
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon69
-	VXORPD     Y5, Y5, Y5
-	XORQ       R11, R11
-	JMP        test71
+	JMP        test98
 
-loop70:
+loop97:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 120(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test98:
+	CMPQ R9, R8
+	JL   loop97
+
+cached96:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon99
+	VXORPD Y5, Y5, Y5
+	XORQ   R11, R11
+	JMP    test101
+
+loop100:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon69
+	JAE          abandon99
 	VBROADCASTSD (R13)(R11*8), Y6
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X6, X5, X5
@@ -940,14 +1157,14 @@ loop70:
 	VFMADD231PD  Y7, Y6, Y4
 	ADDQ         $+1, R11
 
-test71:
+test101:
 	CMPQ         R11, R8
-	JL           loop70
+	JL           loop100
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X6
 	VUCOMISD     X5, X6
-	JCS          abandon69
+	JCS          abandon99
 	VMULSD       (R8), X5, X5
 	VADDSD       8(R8), X5, X5
 	VSQRTSD      X5, X5, X5
@@ -962,940 +1179,24 @@ test71:
 	VMOVUPD      Y3, 64(SI)
 	VMULPD       Y5, Y4, Y4
 	VMASKMOVPD   Y4, Y0, 96(SI)
-	JMP          next68
+	JMP          next95
 
-abandon69:
+abandon99:
 	MOVQ $+1, R9
 
-next68:
+next95:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test67:
+test94:
 	CMPQ BX, DI
-	JL   loop66
+	JL   loop93
 	JMP  done1
 
-wider58:
-	MOVQ      width+48(FP), AX
-	CMPQ      AX, $+20
-	JG        wider72
-	LEAQ      -16(AX), AX
-	MOVQ      $-1, CX
-	SHLQ      $0x03, AX
-	BZHIQ     AX, CX, CX
-	VMOVQ     CX, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+104(FP), AX
-	CMPQ      AX, $+0
-	JNE       weighted73
-	MOVQ      table_base+24(FP), AX
-	MOVQ      stride+56(FP), CX
-	MOVQ      count+64(FP), DX
-	XORQ      BX, BX
-	MOVQ      dst_base+0(FP), SI
-	MOVQ      lists_len+80(FP), DI
-	JMP       test75
-
-loop74:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test79
-
-loop78:
-	MOVQ       (R10)(R13*8), R14
-	CMPQ       R14, DX
-	JAE        abandon77
-	MOVWQZX    R14, R15
-	CMPB       (R11)(R15*1), R12
-	CMOVQEQ    R12, R9
-	MOVB       R12, (R11)(R15*1)
-	IMULQ      CX, R14
-	VADDPD     (AX)(R14*8), Y1, Y1
-	VADDPD     32(AX)(R14*8), Y2, Y2
-	VADDPD     64(AX)(R14*8), Y3, Y3
-	VADDPD     96(AX)(R14*8), Y4, Y4
-	VMASKMOVPD 128(AX)(R14*8), Y0, Y6
-	VADDPD     Y6, Y5, Y5
-	ADDQ       $+1, R13
-
-test79:
-	CMPQ         R13, R8
-	JL           loop78
-	VXORPD       Y6, Y6, Y6
-	VCVTSI2SDQ   R8, X6, X6
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X7
-	VUCOMISD     X6, X7
-	JCS          abandon77
-	VMULSD       (R8), X6, X6
-	VADDSD       8(R8), X6, X6
-	VSQRTSD      X6, X6, X6
-	VMOVSD       24(R8), X7
-	VDIVSD       X6, X7, X6
-	VBROADCASTSD X6, Y6
-	VMULPD       Y6, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y6, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y6, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y6, Y5, Y5
-	VMASKMOVPD   Y5, Y0, 128(SI)
-	JMP          next76
-
-abandon77:
-	MOVQ $+1, R9
-
-next76:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test75:
-	CMPQ BX, DI
-	JL   loop74
-	JMP  done1
-
-weighted73:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test81
-
-loop80:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon83
-	VXORPD     Y6, Y6, Y6
-	XORQ       R11, R11
-	JMP        test85
-
-loop84:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon83
-	VBROADCASTSD (R13)(R11*8), Y7
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X7, X6, X6
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Y7, Y1
-	VFMADD231PD  32(AX)(R12*8), Y7, Y2
-	VFMADD231PD  64(AX)(R12*8), Y7, Y3
-	VFMADD231PD  96(AX)(R12*8), Y7, Y4
-	VMASKMOVPD   128(AX)(R12*8), Y0, Y8
-	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         $+1, R11
-
-test85:
-	CMPQ         R11, R8
-	JL           loop84
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X7
-	VUCOMISD     X6, X7
-	JCS          abandon83
-	VMULSD       (R8), X6, X6
-	VADDSD       8(R8), X6, X6
-	VSQRTSD      X6, X6, X6
-	VMOVSD       24(R8), X7
-	VDIVSD       X6, X7, X6
-	VBROADCASTSD X6, Y6
-	VMULPD       Y6, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y6, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y6, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y6, Y5, Y5
-	VMASKMOVPD   Y5, Y0, 128(SI)
-	JMP          next82
-
-abandon83:
-	MOVQ $+1, R9
-
-next82:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test81:
-	CMPQ BX, DI
-	JL   loop80
-	JMP  done1
-
-wider72:
-	MOVQ      width+48(FP), AX
-	CMPQ      AX, $+24
-	JG        wider86
-	LEAQ      -20(AX), AX
-	MOVQ      $-1, CX
-	SHLQ      $0x03, AX
-	BZHIQ     AX, CX, CX
-	VMOVQ     CX, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+104(FP), AX
-	CMPQ      AX, $+0
-	JNE       weighted87
-	MOVQ      table_base+24(FP), AX
-	MOVQ      stride+56(FP), CX
-	MOVQ      count+64(FP), DX
-	XORQ      BX, BX
-	MOVQ      dst_base+0(FP), SI
-	MOVQ      lists_len+80(FP), DI
-	JMP       test89
-
-loop88:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test93
-
-loop92:
-	MOVQ       (R10)(R13*8), R14
-	CMPQ       R14, DX
-	JAE        abandon91
-	MOVWQZX    R14, R15
-	CMPB       (R11)(R15*1), R12
-	CMOVQEQ    R12, R9
-	MOVB       R12, (R11)(R15*1)
-	IMULQ      CX, R14
-	VADDPD     (AX)(R14*8), Y1, Y1
-	VADDPD     32(AX)(R14*8), Y2, Y2
-	VADDPD     64(AX)(R14*8), Y3, Y3
-	VADDPD     96(AX)(R14*8), Y4, Y4
-	VADDPD     128(AX)(R14*8), Y5, Y5
-	VMASKMOVPD 160(AX)(R14*8), Y0, Y7
-	VADDPD     Y7, Y6, Y6
-	ADDQ       $+1, R13
-
-test93:
-	CMPQ         R13, R8
-	JL           loop92
-	VXORPD       Y7, Y7, Y7
-	VCVTSI2SDQ   R8, X7, X7
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X8
-	VUCOMISD     X7, X8
-	JCS          abandon91
-	VMULSD       (R8), X7, X7
-	VADDSD       8(R8), X7, X7
-	VSQRTSD      X7, X7, X7
-	VMOVSD       24(R8), X8
-	VDIVSD       X7, X8, X7
-	VBROADCASTSD X7, Y7
-	VMULPD       Y7, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y7, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y7, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y7, Y6, Y6
-	VMASKMOVPD   Y6, Y0, 160(SI)
-	JMP          next90
-
-abandon91:
-	MOVQ $+1, R9
-
-next90:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test89:
-	CMPQ BX, DI
-	JL   loop88
-	JMP  done1
-
-weighted87:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test95
-
-loop94:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon97
-	VXORPD     Y7, Y7, Y7
-	XORQ       R11, R11
-	JMP        test99
-
-loop98:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon97
-	VBROADCASTSD (R13)(R11*8), Y8
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X8, X7, X7
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Y8, Y1
-	VFMADD231PD  32(AX)(R12*8), Y8, Y2
-	VFMADD231PD  64(AX)(R12*8), Y8, Y3
-	VFMADD231PD  96(AX)(R12*8), Y8, Y4
-	VFMADD231PD  128(AX)(R12*8), Y8, Y5
-	VMASKMOVPD   160(AX)(R12*8), Y0, Y9
-	VFMADD231PD  Y9, Y8, Y6
-	ADDQ         $+1, R11
-
-test99:
-	CMPQ         R11, R8
-	JL           loop98
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X8
-	VUCOMISD     X7, X8
-	JCS          abandon97
-	VMULSD       (R8), X7, X7
-	VADDSD       8(R8), X7, X7
-	VSQRTSD      X7, X7, X7
-	VMOVSD       24(R8), X8
-	VDIVSD       X7, X8, X7
-	VBROADCASTSD X7, Y7
-	VMULPD       Y7, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y7, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y7, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y7, Y6, Y6
-	VMASKMOVPD   Y6, Y0, 160(SI)
-	JMP          next96
-
-abandon97:
-	MOVQ $+1, R9
-
-next96:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test95:
-	CMPQ BX, DI
-	JL   loop94
-	JMP  done1
-
-wider86:
-	MOVQ      width+48(FP), AX
-	CMPQ      AX, $+28
-	JG        wider100
-	LEAQ      -24(AX), AX
-	MOVQ      $-1, CX
-	SHLQ      $0x03, AX
-	BZHIQ     AX, CX, CX
-	VMOVQ     CX, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+104(FP), AX
-	CMPQ      AX, $+0
-	JNE       weighted101
-	MOVQ      table_base+24(FP), AX
-	MOVQ      stride+56(FP), CX
-	MOVQ      count+64(FP), DX
-	XORQ      BX, BX
-	MOVQ      dst_base+0(FP), SI
-	MOVQ      lists_len+80(FP), DI
-	JMP       test103
-
-loop102:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	VXORPD     Y7, Y7, Y7
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test107
-
-loop106:
-	MOVQ       (R10)(R13*8), R14
-	CMPQ       R14, DX
-	JAE        abandon105
-	MOVWQZX    R14, R15
-	CMPB       (R11)(R15*1), R12
-	CMOVQEQ    R12, R9
-	MOVB       R12, (R11)(R15*1)
-	IMULQ      CX, R14
-	VADDPD     (AX)(R14*8), Y1, Y1
-	VADDPD     32(AX)(R14*8), Y2, Y2
-	VADDPD     64(AX)(R14*8), Y3, Y3
-	VADDPD     96(AX)(R14*8), Y4, Y4
-	VADDPD     128(AX)(R14*8), Y5, Y5
-	VADDPD     160(AX)(R14*8), Y6, Y6
-	VMASKMOVPD 192(AX)(R14*8), Y0, Y8
-	VADDPD     Y8, Y7, Y7
-	ADDQ       $+1, R13
-
-test107:
-	CMPQ         R13, R8
-	JL           loop106
-	VXORPD       Y8, Y8, Y8
-	VCVTSI2SDQ   R8, X8, X8
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X9
-	VUCOMISD     X8, X9
-	JCS          abandon105
-	VMULSD       (R8), X8, X8
-	VADDSD       8(R8), X8, X8
-	VSQRTSD      X8, X8, X8
-	VMOVSD       24(R8), X9
-	VDIVSD       X8, X9, X8
-	VBROADCASTSD X8, Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y8, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y8, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y8, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y8, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y8, Y6, Y6
-	VMOVUPD      Y6, 160(SI)
-	VMULPD       Y8, Y7, Y7
-	VMASKMOVPD   Y7, Y0, 192(SI)
-	JMP          next104
-
-abandon105:
-	MOVQ $+1, R9
-
-next104:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test103:
-	CMPQ BX, DI
-	JL   loop102
-	JMP  done1
-
-weighted101:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test109
-
-loop108:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	VXORPD     Y7, Y7, Y7
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon111
-	VXORPD     Y8, Y8, Y8
-	XORQ       R11, R11
-	JMP        test113
-
-loop112:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon111
-	VBROADCASTSD (R13)(R11*8), Y9
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X9, X8, X8
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Y9, Y1
-	VFMADD231PD  32(AX)(R12*8), Y9, Y2
-	VFMADD231PD  64(AX)(R12*8), Y9, Y3
-	VFMADD231PD  96(AX)(R12*8), Y9, Y4
-	VFMADD231PD  128(AX)(R12*8), Y9, Y5
-	VFMADD231PD  160(AX)(R12*8), Y9, Y6
-	VMASKMOVPD   192(AX)(R12*8), Y0, Y10
-	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         $+1, R11
-
-test113:
-	CMPQ         R11, R8
-	JL           loop112
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X9
-	VUCOMISD     X8, X9
-	JCS          abandon111
-	VMULSD       (R8), X8, X8
-	VADDSD       8(R8), X8, X8
-	VSQRTSD      X8, X8, X8
-	VMOVSD       24(R8), X9
-	VDIVSD       X8, X9, X8
-	VBROADCASTSD X8, Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y8, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y8, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y8, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y8, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y8, Y6, Y6
-	VMOVUPD      Y6, 160(SI)
-	VMULPD       Y8, Y7, Y7
-	VMASKMOVPD   Y7, Y0, 192(SI)
-	JMP          next110
-
-abandon111:
-	MOVQ $+1, R9
-
-next110:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test109:
-	CMPQ BX, DI
-	JL   loop108
-	JMP  done1
-
-wider100:
-	MOVQ      width+48(FP), AX
-	CMPQ      AX, $+32
-	JG        wider114
-	LEAQ      -28(AX), AX
-	MOVQ      $-1, CX
-	SHLQ      $0x03, AX
-	BZHIQ     AX, CX, CX
-	VMOVQ     CX, X0
-	VPMOVSXBQ X0, Y0
-	MOVQ      weights_len+104(FP), AX
-	CMPQ      AX, $+0
-	JNE       weighted115
-	MOVQ      table_base+24(FP), AX
-	MOVQ      stride+56(FP), CX
-	MOVQ      count+64(FP), DX
-	XORQ      BX, BX
-	MOVQ      dst_base+0(FP), SI
-	MOVQ      lists_len+80(FP), DI
-	JMP       test117
-
-loop116:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	VXORPD     Y7, Y7, Y7
-	VXORPD     Y8, Y8, Y8
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test121
-
-loop120:
-	MOVQ       (R10)(R13*8), R14
-	CMPQ       R14, DX
-	JAE        abandon119
-	MOVWQZX    R14, R15
-	CMPB       (R11)(R15*1), R12
-	CMOVQEQ    R12, R9
-	MOVB       R12, (R11)(R15*1)
-	IMULQ      CX, R14
-	VADDPD     (AX)(R14*8), Y1, Y1
-	VADDPD     32(AX)(R14*8), Y2, Y2
-	VADDPD     64(AX)(R14*8), Y3, Y3
-	VADDPD     96(AX)(R14*8), Y4, Y4
-	VADDPD     128(AX)(R14*8), Y5, Y5
-	VADDPD     160(AX)(R14*8), Y6, Y6
-	VADDPD     192(AX)(R14*8), Y7, Y7
-	VMASKMOVPD 224(AX)(R14*8), Y0, Y9
-	VADDPD     Y9, Y8, Y8
-	ADDQ       $+1, R13
-
-test121:
-	CMPQ         R13, R8
-	JL           loop120
-	VXORPD       Y9, Y9, Y9
-	VCVTSI2SDQ   R8, X9, X9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X10
-	VUCOMISD     X9, X10
-	JCS          abandon119
-	VMULSD       (R8), X9, X9
-	VADDSD       8(R8), X9, X9
-	VSQRTSD      X9, X9, X9
-	VMOVSD       24(R8), X10
-	VDIVSD       X9, X10, X9
-	VBROADCASTSD X9, Y9
-	VMULPD       Y9, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y9, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y9, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y9, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y9, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y9, Y6, Y6
-	VMOVUPD      Y6, 160(SI)
-	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y7, 192(SI)
-	VMULPD       Y9, Y8, Y8
-	VMASKMOVPD   Y8, Y0, 224(SI)
-	JMP          next118
-
-abandon119:
-	MOVQ $+1, R9
-
-next118:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test117:
-	CMPQ BX, DI
-	JL   loop116
-	JMP  done1
-
-weighted115:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test123
-
-loop122:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Y1, Y1, Y1
-	VXORPD     Y2, Y2, Y2
-	VXORPD     Y3, Y3, Y3
-	VXORPD     Y4, Y4, Y4
-	VXORPD     Y5, Y5, Y5
-	VXORPD     Y6, Y6, Y6
-	VXORPD     Y7, Y7, Y7
-	VXORPD     Y8, Y8, Y8
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon125
-	VXORPD     Y9, Y9, Y9
-	XORQ       R11, R11
-	JMP        test127
-
-loop126:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon125
-	VBROADCASTSD (R13)(R11*8), Y10
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X10, X9, X9
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Y10, Y1
-	VFMADD231PD  32(AX)(R12*8), Y10, Y2
-	VFMADD231PD  64(AX)(R12*8), Y10, Y3
-	VFMADD231PD  96(AX)(R12*8), Y10, Y4
-	VFMADD231PD  128(AX)(R12*8), Y10, Y5
-	VFMADD231PD  160(AX)(R12*8), Y10, Y6
-	VFMADD231PD  192(AX)(R12*8), Y10, Y7
-	VMASKMOVPD   224(AX)(R12*8), Y0, Y11
-	VFMADD231PD  Y11, Y10, Y8
-	ADDQ         $+1, R11
-
-test127:
-	CMPQ         R11, R8
-	JL           loop126
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X10
-	VUCOMISD     X9, X10
-	JCS          abandon125
-	VMULSD       (R8), X9, X9
-	VADDSD       8(R8), X9, X9
-	VSQRTSD      X9, X9, X9
-	VMOVSD       24(R8), X10
-	VDIVSD       X9, X10, X9
-	VBROADCASTSD X9, Y9
-	VMULPD       Y9, Y1, Y1
-	VMOVUPD      Y1, (SI)
-	VMULPD       Y9, Y2, Y2
-	VMOVUPD      Y2, 32(SI)
-	VMULPD       Y9, Y3, Y3
-	VMOVUPD      Y3, 64(SI)
-	VMULPD       Y9, Y4, Y4
-	VMOVUPD      Y4, 96(SI)
-	VMULPD       Y9, Y5, Y5
-	VMOVUPD      Y5, 128(SI)
-	VMULPD       Y9, Y6, Y6
-	VMOVUPD      Y6, 160(SI)
-	VMULPD       Y9, Y7, Y7
-	VMOVUPD      Y7, 192(SI)
-	VMULPD       Y9, Y8, Y8
-	VMASKMOVPD   Y8, Y0, 224(SI)
-	JMP          next124
-
-abandon125:
-	MOVQ $+1, R9
-
-next124:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test123:
-	CMPQ BX, DI
-	JL   loop122
-	JMP  done1
-
-wider114:
+wider82:
 done1:
 	VZEROUPPER
 	RET
@@ -1922,33 +1223,59 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-184
 	JMP   test5
 
 loop4:
-	LEAQ       8(BX), R8
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached7
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
 	JMP        test9
 
 loop8:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 8(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test9:
+	CMPQ R9, R8
+	JL   loop8
+
+cached7:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test12
+
+loop11:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon7
+	JAE       abandon10
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -1958,15 +1285,15 @@ loop8:
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $+1, R13
 
-test9:
+test12:
 	CMPQ         R13, R8
-	JL           loop8
+	JL           loop11
 	VXORPD       Z2, Z2, Z2
 	VCVTSI2SDQ   R8, X2, X2
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X1
 	VUCOMISD     X2, X1
-	JCS          abandon7
+	JCS          abandon10
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -1977,7 +1304,7 @@ test9:
 	VMOVUPD      Z0, K1, (SI)
 	JMP          next6
 
-abandon7:
+abandon10:
 	MOVQ $+1, R9
 
 next6:
@@ -1999,51 +1326,66 @@ weighted3:
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test11
+	JMP  test14
 
-loop10:
-	LEAQ       8(BX), R8
+loop13:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached16
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon13
-	VXORPD     Z1, Z1, Z1
-	XORQ       R11, R11
-	JMP        test15
+	JMP        test18
 
-loop14:
+loop17:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 8(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test18:
+	CMPQ R9, R8
+	JL   loop17
+
+cached16:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon19
+	VXORPD Z1, Z1, Z1
+	XORQ   R11, R11
+	JMP    test21
+
+loop20:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon13
+	JAE          abandon19
 	VBROADCASTSD (R13)(R11*8), Z2
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X2, X1, X1
@@ -2052,14 +1394,14 @@ loop14:
 	VFMADD231PD  Z3, Z2, Z0
 	ADDQ         $+1, R11
 
-test15:
+test21:
 	CMPQ         R11, R8
-	JL           loop14
+	JL           loop20
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X2
 	VUCOMISD     X1, X2
-	JCS          abandon13
+	JCS          abandon19
 	VMULSD       (R8), X1, X1
 	VADDSD       8(R8), X1, X1
 	VSQRTSD      X1, X1, X1
@@ -2068,70 +1410,97 @@ test15:
 	VBROADCASTSD X1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (SI)
-	JMP          next12
+	JMP          next15
 
-abandon13:
+abandon19:
 	MOVQ $+1, R9
 
-next12:
+next15:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test11:
+test14:
 	CMPQ BX, DI
-	JL   loop10
+	JL   loop13
 	JMP  done1
 
 wider2:
 	MOVQ  width+48(FP), AX
 	CMPQ  AX, $+4
-	JG    wider16
+	JG    wider22
 	LEAQ  (AX), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVB CX, K1
 	MOVQ  weights_len+104(FP), AX
 	CMPQ  AX, $+0
-	JNE   weighted17
+	JNE   weighted23
 	MOVQ  table_base+24(FP), AX
 	MOVQ  stride+56(FP), CX
 	MOVQ  count+64(FP), DX
 	XORQ  BX, BX
 	MOVQ  dst_base+0(FP), SI
 	MOVQ  lists_len+80(FP), DI
-	JMP   test19
+	JMP   test25
 
-loop18:
-	LEAQ       8(BX), R8
+loop24:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached27
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test23
+	JMP        test29
 
-loop22:
+loop28:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 24(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test29:
+	CMPQ R9, R8
+	JL   loop28
+
+cached27:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test32
+
+loop31:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon21
+	JAE       abandon30
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -2141,15 +1510,15 @@ loop22:
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $+1, R13
 
-test23:
+test32:
 	CMPQ         R13, R8
-	JL           loop22
+	JL           loop31
 	VXORPD       Z2, Z2, Z2
 	VCVTSI2SDQ   R8, X2, X2
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X1
 	VUCOMISD     X2, X1
-	JCS          abandon21
+	JCS          abandon30
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -2158,102 +1527,9 @@ test23:
 	VBROADCASTSD X2, Z2
 	VMULPD       Z2, Z0, Z0
 	VMOVUPD      Z0, K1, (SI)
-	JMP          next20
-
-abandon21:
-	MOVQ $+1, R9
-
-next20:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test19:
-	CMPQ BX, DI
-	JL   loop18
-	JMP  done1
-
-weighted17:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test25
-
-loop24:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon27
-	VXORPD     Z1, Z1, Z1
-	XORQ       R11, R11
-	JMP        test29
-
-loop28:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon27
-	VBROADCASTSD (R13)(R11*8), Z2
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X2, X1, X1
-	IMULQ        CX, R12
-	VMOVUPD.Z    (AX)(R12*8), K1, Y3
-	VFMADD231PD  Z3, Z2, Z0
-	ADDQ         $+1, R11
-
-test29:
-	CMPQ         R11, R8
-	JL           loop28
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X2
-	VUCOMISD     X1, X2
-	JCS          abandon27
-	VMULSD       (R8), X1, X1
-	VADDSD       8(R8), X1, X1
-	VSQRTSD      X1, X1, X1
-	VMOVSD       24(R8), X2
-	VDIVSD       X1, X2, X1
-	VBROADCASTSD X1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (SI)
 	JMP          next26
 
-abandon27:
+abandon30:
 	MOVQ $+1, R9
 
 next26:
@@ -2268,53 +1544,189 @@ test25:
 	JL   loop24
 	JMP  done1
 
-wider16:
+weighted23:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test34
+
+loop33:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached36
+	LEAQ       12(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	JMP        test38
+
+loop37:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 24(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test38:
+	CMPQ R9, R8
+	JL   loop37
+
+cached36:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon39
+	VXORPD Z1, Z1, Z1
+	XORQ   R11, R11
+	JMP    test41
+
+loop40:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon39
+	VBROADCASTSD (R13)(R11*8), Z2
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X2, X1, X1
+	IMULQ        CX, R12
+	VMOVUPD.Z    (AX)(R12*8), K1, Y3
+	VFMADD231PD  Z3, Z2, Z0
+	ADDQ         $+1, R11
+
+test41:
+	CMPQ         R11, R8
+	JL           loop40
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X1, X2
+	JCS          abandon39
+	VMULSD       (R8), X1, X1
+	VADDSD       8(R8), X1, X1
+	VSQRTSD      X1, X1, X1
+	VMOVSD       24(R8), X2
+	VDIVSD       X1, X2, X1
+	VBROADCASTSD X1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (SI)
+	JMP          next35
+
+abandon39:
+	MOVQ $+1, R9
+
+next35:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test34:
+	CMPQ BX, DI
+	JL   loop33
+	JMP  done1
+
+wider22:
 	MOVQ  width+48(FP), AX
 	CMPQ  AX, $+8
-	JG    wider30
+	JG    wider42
 	LEAQ  (AX), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVB CX, K1
 	MOVQ  weights_len+104(FP), AX
 	CMPQ  AX, $+0
-	JNE   weighted31
+	JNE   weighted43
 	MOVQ  table_base+24(FP), AX
 	MOVQ  stride+56(FP), CX
 	MOVQ  count+64(FP), DX
 	XORQ  BX, BX
 	MOVQ  dst_base+0(FP), SI
 	MOVQ  lists_len+80(FP), DI
-	JMP   test33
+	JMP   test45
 
-loop32:
-	LEAQ       8(BX), R8
+loop44:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached47
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test37
+	JMP        test49
 
-loop36:
+loop48:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 56(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test49:
+	CMPQ R9, R8
+	JL   loop48
+
+cached47:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test52
+
+loop51:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon35
+	JAE       abandon50
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -2324,15 +1736,15 @@ loop36:
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $+1, R13
 
-test37:
+test52:
 	CMPQ         R13, R8
-	JL           loop36
+	JL           loop51
 	VXORPD       Z1, Z1, Z1
 	VCVTSI2SDQ   R8, X1, X1
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X2
 	VUCOMISD     X1, X2
-	JCS          abandon35
+	JCS          abandon50
 	VMULSD       (R8), X1, X1
 	VADDSD       8(R8), X1, X1
 	VSQRTSD      X1, X1, X1
@@ -2341,75 +1753,91 @@ test37:
 	VBROADCASTSD X1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (SI)
-	JMP          next34
+	JMP          next46
 
-abandon35:
+abandon50:
 	MOVQ $+1, R9
 
-next34:
+next46:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test33:
+test45:
 	CMPQ BX, DI
-	JL   loop32
+	JL   loop44
 	JMP  done1
 
-weighted31:
+weighted43:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test39
+	JMP  test54
 
-loop38:
-	LEAQ       8(BX), R8
+loop53:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached56
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon41
-	VXORPD     Z1, Z1, Z1
-	XORQ       R11, R11
-	JMP        test43
+	JMP        test58
 
-loop42:
+loop57:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 56(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test58:
+	CMPQ R9, R8
+	JL   loop57
+
+cached56:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon59
+	VXORPD Z1, Z1, Z1
+	XORQ   R11, R11
+	JMP    test61
+
+loop60:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon41
+	JAE          abandon59
 	VBROADCASTSD (R13)(R11*8), Z2
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X2, X1, X1
@@ -2418,14 +1846,14 @@ loop42:
 	VFMADD231PD  Z3, Z2, Z0
 	ADDQ         $+1, R11
 
-test43:
+test61:
 	CMPQ         R11, R8
-	JL           loop42
+	JL           loop60
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X2
 	VUCOMISD     X1, X2
-	JCS          abandon41
+	JCS          abandon59
 	VMULSD       (R8), X1, X1
 	VADDSD       8(R8), X1, X1
 	VSQRTSD      X1, X1, X1
@@ -2434,71 +1862,335 @@ test43:
 	VBROADCASTSD X1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (SI)
-	JMP          next40
+	JMP          next55
 
-abandon41:
+abandon59:
 	MOVQ $+1, R9
 
-next40:
+next55:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test39:
+test54:
 	CMPQ BX, DI
-	JL   loop38
+	JL   loop53
 	JMP  done1
 
-wider30:
+wider42:
 	MOVQ  width+48(FP), AX
-	CMPQ  AX, $+16
-	JG    wider44
+	CMPQ  AX, $+12
+	JG    wider62
 	LEAQ  -8(AX), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVB CX, K1
 	MOVQ  weights_len+104(FP), AX
 	CMPQ  AX, $+0
-	JNE   weighted45
+	JNE   weighted63
 	MOVQ  table_base+24(FP), AX
 	MOVQ  stride+56(FP), CX
 	MOVQ  count+64(FP), DX
 	XORQ  BX, BX
 	MOVQ  dst_base+0(FP), SI
 	MOVQ  lists_len+80(FP), DI
-	JMP   test47
+	JMP   test65
 
-loop46:
-	LEAQ       8(BX), R8
+loop64:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached67
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test51
+	JMP        test69
 
-loop50:
+loop68:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 88(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test69:
+	CMPQ R9, R8
+	JL   loop68
+
+cached67:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test72
+
+loop71:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon49
+	JAE       abandon70
+	MOVWQZX   R14, R15
+	CMPB      (R11)(R15*1), R12
+	CMOVQEQ   R12, R9
+	MOVB      R12, (R11)(R15*1)
+	IMULQ     CX, R14
+	VADDPD    (AX)(R14*8), Z0, Z0
+	VMOVUPD.Z 64(AX)(R14*8), K1, Y2
+	VADDPD    Z2, Z1, Z1
+	ADDQ      $+1, R13
+
+test72:
+	CMPQ         R13, R8
+	JL           loop71
+	VXORPD       Z3, Z3, Z3
+	VCVTSI2SDQ   R8, X3, X3
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X2
+	VUCOMISD     X3, X2
+	JCS          abandon70
+	VMULSD       (R8), X3, X3
+	VADDSD       8(R8), X3, X3
+	VSQRTSD      X3, X3, X3
+	VMOVSD       24(R8), X2
+	VDIVSD       X3, X2, X3
+	VBROADCASTSD X3, Z3
+	VMULPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z3, Z1, Z1
+	VMOVUPD      Z1, K1, 64(SI)
+	JMP          next66
+
+abandon70:
+	MOVQ $+1, R9
+
+next66:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test65:
+	CMPQ BX, DI
+	JL   loop64
+	JMP  done1
+
+weighted63:
+	MOVQ table_base+24(FP), AX
+	MOVQ stride+56(FP), CX
+	MOVQ count+64(FP), DX
+	XORQ BX, BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ lists_len+80(FP), DI
+	JMP  test74
+
+loop73:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached76
+	LEAQ       12(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	JMP        test78
+
+loop77:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 88(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test78:
+	CMPQ R9, R8
+	JL   loop77
+
+cached76:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon79
+	VXORPD Z2, Z2, Z2
+	XORQ   R11, R11
+	JMP    test81
+
+loop80:
+	MOVQ         (R10)(R11*8), R12
+	CMPQ         R12, DX
+	JAE          abandon79
+	VBROADCASTSD (R13)(R11*8), Z3
+	ORQ          (R13)(R11*8), R9
+	VADDSD       X3, X2, X2
+	IMULQ        CX, R12
+	VFMADD231PD  (AX)(R12*8), Z3, Z0
+	VMOVUPD.Z    64(AX)(R12*8), K1, Y4
+	VFMADD231PD  Z4, Z3, Z1
+	ADDQ         $+1, R11
+
+test81:
+	CMPQ         R11, R8
+	JL           loop80
+	SHRQ         $0x3f, R9
+	MOVQ         rule+120(FP), R8
+	VMOVSD       16(R8), X3
+	VUCOMISD     X2, X3
+	JCS          abandon79
+	VMULSD       (R8), X2, X2
+	VADDSD       8(R8), X2, X2
+	VSQRTSD      X2, X2, X2
+	VMOVSD       24(R8), X3
+	VDIVSD       X2, X3, X2
+	VBROADCASTSD X2, Z2
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (SI)
+	VMULPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K1, 64(SI)
+	JMP          next75
+
+abandon79:
+	MOVQ $+1, R9
+
+next75:
+	TESTQ R9, R9
+	MOVQ  doubts_base+160(FP), R8
+	SETNE (R8)(BX*1)
+	LEAQ  (SI)(CX*8), SI
+	ADDQ  $+1, BX
+
+test74:
+	CMPQ BX, DI
+	JL   loop73
+	JMP  done1
+
+wider62:
+	MOVQ  width+48(FP), AX
+	CMPQ  AX, $+16
+	JG    wider82
+	LEAQ  -8(AX), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVB CX, K1
+	MOVQ  weights_len+104(FP), AX
+	CMPQ  AX, $+0
+	JNE   weighted83
+	MOVQ  table_base+24(FP), AX
+	MOVQ  stride+56(FP), CX
+	MOVQ  count+64(FP), DX
+	XORQ  BX, BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  lists_len+80(FP), DI
+	JMP   test85
+
+loop84:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached87
+	LEAQ       12(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	XORQ       R9, R9
+	JMP        test89
+
+loop88:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 120(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test89:
+	CMPQ R9, R8
+	JL   loop88
+
+cached87:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test92
+
+loop91:
+	MOVQ      (R10)(R13*8), R14
+	CMPQ      R14, DX
+	JAE       abandon90
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -2509,15 +2201,15 @@ loop50:
 	VADDPD    Z2, Z1, Z1
 	ADDQ      $+1, R13
 
-test51:
+test92:
 	CMPQ         R13, R8
-	JL           loop50
+	JL           loop91
 	VXORPD       Z2, Z2, Z2
 	VCVTSI2SDQ   R8, X2, X2
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X3
 	VUCOMISD     X2, X3
-	JCS          abandon49
+	JCS          abandon90
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -2528,76 +2220,93 @@ test51:
 	VMOVUPD      Z0, (SI)
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, K1, 64(SI)
-	JMP          next48
+	JMP          next86
 
-abandon49:
+abandon90:
 	MOVQ $+1, R9
 
-next48:
+next86:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test47:
+test85:
 	CMPQ BX, DI
-	JL   loop46
+	JL   loop84
 	JMP  done1
 
-weighted45:
+weighted83:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test53
+	JMP  test94
 
-loop52:
-	LEAQ       8(BX), R8
+loop93:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached96
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon55
-	VXORPD     Z2, Z2, Z2
-	XORQ       R11, R11
-	JMP        test57
+	JMP        test98
 
-loop56:
+loop97:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 120(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test98:
+	CMPQ R9, R8
+	JL   loop97
+
+cached96:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon99
+	VXORPD Z2, Z2, Z2
+	XORQ   R11, R11
+	JMP    test101
+
+loop100:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon55
+	JAE          abandon99
 	VBROADCASTSD (R13)(R11*8), Z3
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X3, X2, X2
@@ -2607,14 +2316,14 @@ loop56:
 	VFMADD231PD  Z4, Z3, Z1
 	ADDQ         $+1, R11
 
-test57:
+test101:
 	CMPQ         R11, R8
-	JL           loop56
+	JL           loop100
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X3
 	VUCOMISD     X2, X3
-	JCS          abandon55
+	JCS          abandon99
 	VMULSD       (R8), X2, X2
 	VADDSD       8(R8), X2, X2
 	VSQRTSD      X2, X2, X2
@@ -2625,72 +2334,101 @@ test57:
 	VMOVUPD      Z0, (SI)
 	VMULPD       Z2, Z1, Z1
 	VMOVUPD      Z1, K1, 64(SI)
-	JMP          next54
+	JMP          next95
 
-abandon55:
+abandon99:
 	MOVQ $+1, R9
 
-next54:
+next95:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test53:
+test94:
 	CMPQ BX, DI
-	JL   loop52
+	JL   loop93
 	JMP  done1
 
-wider44:
+wider82:
 	MOVQ  width+48(FP), AX
 	CMPQ  AX, $+24
-	JG    wider58
+	JG    wider102
 	LEAQ  -16(AX), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVB CX, K1
 	MOVQ  weights_len+104(FP), AX
 	CMPQ  AX, $+0
-	JNE   weighted59
+	JNE   weighted103
 	MOVQ  table_base+24(FP), AX
 	MOVQ  stride+56(FP), CX
 	MOVQ  count+64(FP), DX
 	XORQ  BX, BX
 	MOVQ  dst_base+0(FP), SI
 	MOVQ  lists_len+80(FP), DI
-	JMP   test61
+	JMP   test105
 
-loop60:
-	LEAQ       8(BX), R8
+loop104:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached107
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test65
+	JMP        test109
 
-loop64:
+loop108:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 128(AX)(R11*8)
+	PREFETCHT0 184(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test109:
+	CMPQ R9, R8
+	JL   loop108
+
+cached107:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test112
+
+loop111:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon63
+	JAE       abandon110
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -2702,15 +2440,15 @@ loop64:
 	VADDPD    Z3, Z2, Z2
 	ADDQ      $+1, R13
 
-test65:
+test112:
 	CMPQ         R13, R8
-	JL           loop64
+	JL           loop111
 	VXORPD       Z3, Z3, Z3
 	VCVTSI2SDQ   R8, X3, X3
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X4
 	VUCOMISD     X3, X4
-	JCS          abandon63
+	JCS          abandon110
 	VMULSD       (R8), X3, X3
 	VADDSD       8(R8), X3, X3
 	VSQRTSD      X3, X3, X3
@@ -2723,77 +2461,95 @@ test65:
 	VMOVUPD      Z1, 64(SI)
 	VMULPD       Z3, Z2, Z2
 	VMOVUPD      Z2, K1, 128(SI)
-	JMP          next62
+	JMP          next106
 
-abandon63:
+abandon110:
 	MOVQ $+1, R9
 
-next62:
+next106:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test61:
+test105:
 	CMPQ BX, DI
-	JL   loop60
+	JL   loop104
 	JMP  done1
 
-weighted59:
+weighted103:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test67
+	JMP  test114
 
-loop66:
-	LEAQ       8(BX), R8
+loop113:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached116
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon69
-	VXORPD     Z3, Z3, Z3
-	XORQ       R11, R11
-	JMP        test71
+	JMP        test118
 
-loop70:
+loop117:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 128(AX)(R11*8)
+	PREFETCHT0 184(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test118:
+	CMPQ R9, R8
+	JL   loop117
+
+cached116:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon119
+	VXORPD Z3, Z3, Z3
+	XORQ   R11, R11
+	JMP    test121
+
+loop120:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon69
+	JAE          abandon119
 	VBROADCASTSD (R13)(R11*8), Z4
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X4, X3, X3
@@ -2804,14 +2560,14 @@ loop70:
 	VFMADD231PD  Z5, Z4, Z2
 	ADDQ         $+1, R11
 
-test71:
+test121:
 	CMPQ         R11, R8
-	JL           loop70
+	JL           loop120
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X4
 	VUCOMISD     X3, X4
-	JCS          abandon69
+	JCS          abandon119
 	VMULSD       (R8), X3, X3
 	VADDSD       8(R8), X3, X3
 	VSQRTSD      X3, X3, X3
@@ -2824,73 +2580,103 @@ test71:
 	VMOVUPD      Z1, 64(SI)
 	VMULPD       Z3, Z2, Z2
 	VMOVUPD      Z2, K1, 128(SI)
-	JMP          next68
+	JMP          next115
 
-abandon69:
+abandon119:
 	MOVQ $+1, R9
 
-next68:
+next115:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test67:
+test114:
 	CMPQ BX, DI
-	JL   loop66
+	JL   loop113
 	JMP  done1
 
-wider58:
+wider102:
 	MOVQ  width+48(FP), AX
 	CMPQ  AX, $+32
-	JG    wider72
+	JG    wider122
 	LEAQ  -24(AX), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVB CX, K1
 	MOVQ  weights_len+104(FP), AX
 	CMPQ  AX, $+0
-	JNE   weighted73
+	JNE   weighted123
 	MOVQ  table_base+24(FP), AX
 	MOVQ  stride+56(FP), CX
 	MOVQ  count+64(FP), DX
 	XORQ  BX, BX
 	MOVQ  dst_base+0(FP), SI
 	MOVQ  lists_len+80(FP), DI
-	JMP   test75
+	JMP   test125
 
-loop74:
-	LEAQ       8(BX), R8
+loop124:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached127
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test79
+	JMP        test129
 
-loop78:
+loop128:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 128(AX)(R11*8)
+	PREFETCHT0 192(AX)(R11*8)
+	PREFETCHT0 248(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test129:
+	CMPQ R9, R8
+	JL   loop128
+
+cached127:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   stamps_base+128(FP), R11
+	MOVQ   stamp+152(FP), R12
+	ADDQ   BX, R12
+	XORQ   R13, R13
+	JMP    test132
+
+loop131:
 	MOVQ      (R10)(R13*8), R14
 	CMPQ      R14, DX
-	JAE       abandon77
+	JAE       abandon130
 	MOVWQZX   R14, R15
 	CMPB      (R11)(R15*1), R12
 	CMOVQEQ   R12, R9
@@ -2903,15 +2689,15 @@ loop78:
 	VADDPD    Z4, Z3, Z3
 	ADDQ      $+1, R13
 
-test79:
+test132:
 	CMPQ         R13, R8
-	JL           loop78
+	JL           loop131
 	VXORPD       Z4, Z4, Z4
 	VCVTSI2SDQ   R8, X4, X4
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X5
 	VUCOMISD     X4, X5
-	JCS          abandon77
+	JCS          abandon130
 	VMULSD       (R8), X4, X4
 	VADDSD       8(R8), X4, X4
 	VSQRTSD      X4, X4, X4
@@ -2926,78 +2712,97 @@ test79:
 	VMOVUPD      Z2, 128(SI)
 	VMULPD       Z4, Z3, Z3
 	VMOVUPD      Z3, K1, 192(SI)
-	JMP          next76
+	JMP          next126
 
-abandon77:
+abandon130:
 	MOVQ $+1, R9
 
-next76:
+next126:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test75:
+test125:
 	CMPQ BX, DI
-	JL   loop74
+	JL   loop124
 	JMP  done1
 
-weighted73:
+weighted123:
 	MOVQ table_base+24(FP), AX
 	MOVQ stride+56(FP), CX
 	MOVQ count+64(FP), DX
 	XORQ BX, BX
 	MOVQ dst_base+0(FP), SI
 	MOVQ lists_len+80(FP), DI
-	JMP  test81
+	JMP  test134
 
-loop80:
-	LEAQ       8(BX), R8
+loop133:
+	MOVQ       table_len+32(FP), R8
+	CMPQ       R8, $+524288
+	JL         cached136
+	LEAQ       12(BX), R8
 	MOVQ       lists_cap+88(FP), R9
 	CMPQ       R8, R9
 	CMOVQGE    BX, R8
+	MOVQ       lists_base+72(FP), R9
 	LEAQ       (R8)(R8*2), R8
+	MOVQ       (R9)(R8*8), R10
+	MOVQ       8(R9)(R8*8), R8
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	LEAQ       4(BX), R8
+	MOVQ       lists_cap+88(FP), R9
+	CMPQ       R8, R9
+	CMOVQGE    BX, R8
 	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
+	LEAQ       (R8)(R8*2), R8
 	MOVQ       (R9)(R8*8), R10
 	MOVQ       8(R9)(R8*8), R8
 	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon83
-	VXORPD     Z4, Z4, Z4
-	XORQ       R11, R11
-	JMP        test85
+	JMP        test138
 
-loop84:
+loop137:
+	MOVQ       (R10)(R9*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (AX)(R11*8)
+	PREFETCHT0 64(AX)(R11*8)
+	PREFETCHT0 128(AX)(R11*8)
+	PREFETCHT0 192(AX)(R11*8)
+	PREFETCHT0 248(AX)(R11*8)
+	ADDQ       $+1, R9
+
+test138:
+	CMPQ R9, R8
+	JL   loop137
+
+cached136:
+	MOVQ   lists_base+72(FP), R9
+	LEAQ   (BX)(BX*2), R8
+	MOVQ   (R9)(R8*8), R10
+	MOVQ   8(R9)(R8*8), R8
+	XORQ   R9, R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   weights_base+96(FP), R12
+	LEAQ   (BX)(BX*2), R11
+	MOVQ   (R12)(R11*8), R13
+	MOVQ   8(R12)(R11*8), R11
+	CMPQ   R11, R8
+	JNE    abandon139
+	VXORPD Z4, Z4, Z4
+	XORQ   R11, R11
+	JMP    test141
+
+loop140:
 	MOVQ         (R10)(R11*8), R12
 	CMPQ         R12, DX
-	JAE          abandon83
+	JAE          abandon139
 	VBROADCASTSD (R13)(R11*8), Z5
 	ORQ          (R13)(R11*8), R9
 	VADDSD       X5, X4, X4
@@ -3009,14 +2814,14 @@ loop84:
 	VFMADD231PD  Z6, Z5, Z3
 	ADDQ         $+1, R11
 
-test85:
+test141:
 	CMPQ         R11, R8
-	JL           loop84
+	JL           loop140
 	SHRQ         $0x3f, R9
 	MOVQ         rule+120(FP), R8
 	VMOVSD       16(R8), X5
 	VUCOMISD     X4, X5
-	JCS          abandon83
+	JCS          abandon139
 	VMULSD       (R8), X4, X4
 	VADDSD       8(R8), X4, X4
 	VSQRTSD      X4, X4, X4
@@ -3031,932 +2836,24 @@ test85:
 	VMOVUPD      Z2, 128(SI)
 	VMULPD       Z4, Z3, Z3
 	VMOVUPD      Z3, K1, 192(SI)
-	JMP          next82
-
-abandon83:
-	MOVQ $+1, R9
-
-next82:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test81:
-	CMPQ BX, DI
-	JL   loop80
-	JMP  done1
-
-wider72:
-	MOVQ  width+48(FP), AX
-	CMPQ  AX, $+40
-	JG    wider86
-	LEAQ  -32(AX), AX
-	MOVQ  $-1, CX
-	BZHIQ AX, CX, CX
-	KMOVB CX, K1
-	MOVQ  weights_len+104(FP), AX
-	CMPQ  AX, $+0
-	JNE   weighted87
-	MOVQ  table_base+24(FP), AX
-	MOVQ  stride+56(FP), CX
-	MOVQ  count+64(FP), DX
-	XORQ  BX, BX
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  lists_len+80(FP), DI
-	JMP   test89
-
-loop88:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test93
-
-loop92:
-	MOVQ      (R10)(R13*8), R14
-	CMPQ      R14, DX
-	JAE       abandon91
-	MOVWQZX   R14, R15
-	CMPB      (R11)(R15*1), R12
-	CMOVQEQ   R12, R9
-	MOVB      R12, (R11)(R15*1)
-	IMULQ     CX, R14
-	VADDPD    (AX)(R14*8), Z0, Z0
-	VADDPD    64(AX)(R14*8), Z1, Z1
-	VADDPD    128(AX)(R14*8), Z2, Z2
-	VADDPD    192(AX)(R14*8), Z3, Z3
-	VMOVUPD.Z 256(AX)(R14*8), K1, Z5
-	VADDPD    Z5, Z4, Z4
-	ADDQ      $+1, R13
-
-test93:
-	CMPQ         R13, R8
-	JL           loop92
-	VXORPD       Z5, Z5, Z5
-	VCVTSI2SDQ   R8, X5, X5
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X6
-	VUCOMISD     X5, X6
-	JCS          abandon91
-	VMULSD       (R8), X5, X5
-	VADDSD       8(R8), X5, X5
-	VSQRTSD      X5, X5, X5
-	VMOVSD       24(R8), X6
-	VDIVSD       X5, X6, X5
-	VBROADCASTSD X5, Z5
-	VMULPD       Z5, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z5, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z5, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z5, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z5, Z4, Z4
-	VMOVUPD      Z4, K1, 256(SI)
-	JMP          next90
-
-abandon91:
-	MOVQ $+1, R9
-
-next90:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test89:
-	CMPQ BX, DI
-	JL   loop88
-	JMP  done1
-
-weighted87:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test95
-
-loop94:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon97
-	VXORPD     Z5, Z5, Z5
-	XORQ       R11, R11
-	JMP        test99
-
-loop98:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon97
-	VBROADCASTSD (R13)(R11*8), Z6
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X6, X5, X5
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Z6, Z0
-	VFMADD231PD  64(AX)(R12*8), Z6, Z1
-	VFMADD231PD  128(AX)(R12*8), Z6, Z2
-	VFMADD231PD  192(AX)(R12*8), Z6, Z3
-	VMOVUPD.Z    256(AX)(R12*8), K1, Z7
-	VFMADD231PD  Z7, Z6, Z4
-	ADDQ         $+1, R11
-
-test99:
-	CMPQ         R11, R8
-	JL           loop98
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X6
-	VUCOMISD     X5, X6
-	JCS          abandon97
-	VMULSD       (R8), X5, X5
-	VADDSD       8(R8), X5, X5
-	VSQRTSD      X5, X5, X5
-	VMOVSD       24(R8), X6
-	VDIVSD       X5, X6, X5
-	VBROADCASTSD X5, Z5
-	VMULPD       Z5, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z5, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z5, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z5, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z5, Z4, Z4
-	VMOVUPD      Z4, K1, 256(SI)
-	JMP          next96
-
-abandon97:
-	MOVQ $+1, R9
-
-next96:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test95:
-	CMPQ BX, DI
-	JL   loop94
-	JMP  done1
-
-wider86:
-	MOVQ  width+48(FP), AX
-	CMPQ  AX, $+48
-	JG    wider100
-	LEAQ  -40(AX), AX
-	MOVQ  $-1, CX
-	BZHIQ AX, CX, CX
-	KMOVB CX, K1
-	MOVQ  weights_len+104(FP), AX
-	CMPQ  AX, $+0
-	JNE   weighted101
-	MOVQ  table_base+24(FP), AX
-	MOVQ  stride+56(FP), CX
-	MOVQ  count+64(FP), DX
-	XORQ  BX, BX
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  lists_len+80(FP), DI
-	JMP   test103
-
-loop102:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test107
-
-loop106:
-	MOVQ      (R10)(R13*8), R14
-	CMPQ      R14, DX
-	JAE       abandon105
-	MOVWQZX   R14, R15
-	CMPB      (R11)(R15*1), R12
-	CMOVQEQ   R12, R9
-	MOVB      R12, (R11)(R15*1)
-	IMULQ     CX, R14
-	VADDPD    (AX)(R14*8), Z0, Z0
-	VADDPD    64(AX)(R14*8), Z1, Z1
-	VADDPD    128(AX)(R14*8), Z2, Z2
-	VADDPD    192(AX)(R14*8), Z3, Z3
-	VADDPD    256(AX)(R14*8), Z4, Z4
-	VMOVUPD.Z 320(AX)(R14*8), K1, Z6
-	VADDPD    Z6, Z5, Z5
-	ADDQ      $+1, R13
-
-test107:
-	CMPQ         R13, R8
-	JL           loop106
-	VXORPD       Z6, Z6, Z6
-	VCVTSI2SDQ   R8, X6, X6
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X7
-	VUCOMISD     X6, X7
-	JCS          abandon105
-	VMULSD       (R8), X6, X6
-	VADDSD       8(R8), X6, X6
-	VSQRTSD      X6, X6, X6
-	VMOVSD       24(R8), X7
-	VDIVSD       X6, X7, X6
-	VBROADCASTSD X6, Z6
-	VMULPD       Z6, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z6, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z6, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z6, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z6, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z6, Z5, Z5
-	VMOVUPD      Z5, K1, 320(SI)
-	JMP          next104
-
-abandon105:
-	MOVQ $+1, R9
-
-next104:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test103:
-	CMPQ BX, DI
-	JL   loop102
-	JMP  done1
-
-weighted101:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test109
-
-loop108:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon111
-	VXORPD     Z6, Z6, Z6
-	XORQ       R11, R11
-	JMP        test113
-
-loop112:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon111
-	VBROADCASTSD (R13)(R11*8), Z7
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X7, X6, X6
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Z7, Z0
-	VFMADD231PD  64(AX)(R12*8), Z7, Z1
-	VFMADD231PD  128(AX)(R12*8), Z7, Z2
-	VFMADD231PD  192(AX)(R12*8), Z7, Z3
-	VFMADD231PD  256(AX)(R12*8), Z7, Z4
-	VMOVUPD.Z    320(AX)(R12*8), K1, Z8
-	VFMADD231PD  Z8, Z7, Z5
-	ADDQ         $+1, R11
-
-test113:
-	CMPQ         R11, R8
-	JL           loop112
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X7
-	VUCOMISD     X6, X7
-	JCS          abandon111
-	VMULSD       (R8), X6, X6
-	VADDSD       8(R8), X6, X6
-	VSQRTSD      X6, X6, X6
-	VMOVSD       24(R8), X7
-	VDIVSD       X6, X7, X6
-	VBROADCASTSD X6, Z6
-	VMULPD       Z6, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z6, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z6, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z6, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z6, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z6, Z5, Z5
-	VMOVUPD      Z5, K1, 320(SI)
-	JMP          next110
-
-abandon111:
-	MOVQ $+1, R9
-
-next110:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test109:
-	CMPQ BX, DI
-	JL   loop108
-	JMP  done1
-
-wider100:
-	MOVQ  width+48(FP), AX
-	CMPQ  AX, $+56
-	JG    wider114
-	LEAQ  -48(AX), AX
-	MOVQ  $-1, CX
-	BZHIQ AX, CX, CX
-	KMOVB CX, K1
-	MOVQ  weights_len+104(FP), AX
-	CMPQ  AX, $+0
-	JNE   weighted115
-	MOVQ  table_base+24(FP), AX
-	MOVQ  stride+56(FP), CX
-	MOVQ  count+64(FP), DX
-	XORQ  BX, BX
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  lists_len+80(FP), DI
-	JMP   test117
-
-loop116:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	VXORPD     Z6, Z6, Z6
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test121
-
-loop120:
-	MOVQ      (R10)(R13*8), R14
-	CMPQ      R14, DX
-	JAE       abandon119
-	MOVWQZX   R14, R15
-	CMPB      (R11)(R15*1), R12
-	CMOVQEQ   R12, R9
-	MOVB      R12, (R11)(R15*1)
-	IMULQ     CX, R14
-	VADDPD    (AX)(R14*8), Z0, Z0
-	VADDPD    64(AX)(R14*8), Z1, Z1
-	VADDPD    128(AX)(R14*8), Z2, Z2
-	VADDPD    192(AX)(R14*8), Z3, Z3
-	VADDPD    256(AX)(R14*8), Z4, Z4
-	VADDPD    320(AX)(R14*8), Z5, Z5
-	VMOVUPD.Z 384(AX)(R14*8), K1, Z7
-	VADDPD    Z7, Z6, Z6
-	ADDQ      $+1, R13
-
-test121:
-	CMPQ         R13, R8
-	JL           loop120
-	VXORPD       Z7, Z7, Z7
-	VCVTSI2SDQ   R8, X7, X7
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X8
-	VUCOMISD     X7, X8
-	JCS          abandon119
-	VMULSD       (R8), X7, X7
-	VADDSD       8(R8), X7, X7
-	VSQRTSD      X7, X7, X7
-	VMOVSD       24(R8), X8
-	VDIVSD       X7, X8, X7
-	VBROADCASTSD X7, Z7
-	VMULPD       Z7, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z7, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z7, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z7, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z7, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z7, Z5, Z5
-	VMOVUPD      Z5, 320(SI)
-	VMULPD       Z7, Z6, Z6
-	VMOVUPD      Z6, K1, 384(SI)
-	JMP          next118
-
-abandon119:
-	MOVQ $+1, R9
-
-next118:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test117:
-	CMPQ BX, DI
-	JL   loop116
-	JMP  done1
-
-weighted115:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test123
-
-loop122:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	VXORPD     Z6, Z6, Z6
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon125
-	VXORPD     Z7, Z7, Z7
-	XORQ       R11, R11
-	JMP        test127
-
-loop126:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon125
-	VBROADCASTSD (R13)(R11*8), Z8
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X8, X7, X7
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Z8, Z0
-	VFMADD231PD  64(AX)(R12*8), Z8, Z1
-	VFMADD231PD  128(AX)(R12*8), Z8, Z2
-	VFMADD231PD  192(AX)(R12*8), Z8, Z3
-	VFMADD231PD  256(AX)(R12*8), Z8, Z4
-	VFMADD231PD  320(AX)(R12*8), Z8, Z5
-	VMOVUPD.Z    384(AX)(R12*8), K1, Z9
-	VFMADD231PD  Z9, Z8, Z6
-	ADDQ         $+1, R11
-
-test127:
-	CMPQ         R11, R8
-	JL           loop126
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X8
-	VUCOMISD     X7, X8
-	JCS          abandon125
-	VMULSD       (R8), X7, X7
-	VADDSD       8(R8), X7, X7
-	VSQRTSD      X7, X7, X7
-	VMOVSD       24(R8), X8
-	VDIVSD       X7, X8, X7
-	VBROADCASTSD X7, Z7
-	VMULPD       Z7, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z7, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z7, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z7, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z7, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z7, Z5, Z5
-	VMOVUPD      Z5, 320(SI)
-	VMULPD       Z7, Z6, Z6
-	VMOVUPD      Z6, K1, 384(SI)
-	JMP          next124
-
-abandon125:
-	MOVQ $+1, R9
-
-next124:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test123:
-	CMPQ BX, DI
-	JL   loop122
-	JMP  done1
-
-wider114:
-	MOVQ  width+48(FP), AX
-	CMPQ  AX, $+64
-	JG    wider128
-	LEAQ  -56(AX), AX
-	MOVQ  $-1, CX
-	BZHIQ AX, CX, CX
-	KMOVB CX, K1
-	MOVQ  weights_len+104(FP), AX
-	CMPQ  AX, $+0
-	JNE   weighted129
-	MOVQ  table_base+24(FP), AX
-	MOVQ  stride+56(FP), CX
-	MOVQ  count+64(FP), DX
-	XORQ  BX, BX
-	MOVQ  dst_base+0(FP), SI
-	MOVQ  lists_len+80(FP), DI
-	JMP   test131
-
-loop130:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	VXORPD     Z6, Z6, Z6
-	VXORPD     Z7, Z7, Z7
-	MOVQ       stamps_base+128(FP), R11
-	MOVQ       stamp+152(FP), R12
-	ADDQ       BX, R12
-	XORQ       R13, R13
-	JMP        test135
-
-loop134:
-	MOVQ      (R10)(R13*8), R14
-	CMPQ      R14, DX
-	JAE       abandon133
-	MOVWQZX   R14, R15
-	CMPB      (R11)(R15*1), R12
-	CMOVQEQ   R12, R9
-	MOVB      R12, (R11)(R15*1)
-	IMULQ     CX, R14
-	VADDPD    (AX)(R14*8), Z0, Z0
-	VADDPD    64(AX)(R14*8), Z1, Z1
-	VADDPD    128(AX)(R14*8), Z2, Z2
-	VADDPD    192(AX)(R14*8), Z3, Z3
-	VADDPD    256(AX)(R14*8), Z4, Z4
-	VADDPD    320(AX)(R14*8), Z5, Z5
-	VADDPD    384(AX)(R14*8), Z6, Z6
-	VMOVUPD.Z 448(AX)(R14*8), K1, Z8
-	VADDPD    Z8, Z7, Z7
-	ADDQ      $+1, R13
-
-test135:
-	CMPQ         R13, R8
-	JL           loop134
-	VXORPD       Z8, Z8, Z8
-	VCVTSI2SDQ   R8, X8, X8
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X9
-	VUCOMISD     X8, X9
-	JCS          abandon133
-	VMULSD       (R8), X8, X8
-	VADDSD       8(R8), X8, X8
-	VSQRTSD      X8, X8, X8
-	VMOVSD       24(R8), X9
-	VDIVSD       X8, X9, X8
-	VBROADCASTSD X8, Z8
-	VMULPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z8, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z8, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z8, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z8, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z8, Z5, Z5
-	VMOVUPD      Z5, 320(SI)
-	VMULPD       Z8, Z6, Z6
-	VMOVUPD      Z6, 384(SI)
-	VMULPD       Z8, Z7, Z7
-	VMOVUPD      Z7, K1, 448(SI)
-	JMP          next132
-
-abandon133:
-	MOVQ $+1, R9
-
-next132:
-	TESTQ R9, R9
-	MOVQ  doubts_base+160(FP), R8
-	SETNE (R8)(BX*1)
-	LEAQ  (SI)(CX*8), SI
-	ADDQ  $+1, BX
-
-test131:
-	CMPQ BX, DI
-	JL   loop130
-	JMP  done1
-
-weighted129:
-	MOVQ table_base+24(FP), AX
-	MOVQ stride+56(FP), CX
-	MOVQ count+64(FP), DX
-	XORQ BX, BX
-	MOVQ dst_base+0(FP), SI
-	MOVQ lists_len+80(FP), DI
-	JMP  test137
-
-loop136:
-	LEAQ       8(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       lists_base+72(FP), R9
-	MOVQ       (R9)(R8*8), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (BX)(BX*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	VXORPD     Z0, Z0, Z0
-	VXORPD     Z1, Z1, Z1
-	VXORPD     Z2, Z2, Z2
-	VXORPD     Z3, Z3, Z3
-	VXORPD     Z4, Z4, Z4
-	VXORPD     Z5, Z5, Z5
-	VXORPD     Z6, Z6, Z6
-	VXORPD     Z7, Z7, Z7
-	LEAQ       8(BX), R11
-	MOVQ       weights_cap+112(FP), R12
-	CMPQ       R11, R12
-	CMOVQGE    BX, R11
-	LEAQ       (R11)(R11*2), R11
-	MOVQ       weights_base+96(FP), R12
-	MOVQ       (R12)(R11*8), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	PREFETCHT0 192(R11)
-	MOVQ       weights_base+96(FP), R12
-	LEAQ       (BX)(BX*2), R11
-	MOVQ       (R12)(R11*8), R13
-	MOVQ       8(R12)(R11*8), R11
-	CMPQ       R11, R8
-	JNE        abandon139
-	VXORPD     Z8, Z8, Z8
-	XORQ       R11, R11
-	JMP        test141
-
-loop140:
-	MOVQ         (R10)(R11*8), R12
-	CMPQ         R12, DX
-	JAE          abandon139
-	VBROADCASTSD (R13)(R11*8), Z9
-	ORQ          (R13)(R11*8), R9
-	VADDSD       X9, X8, X8
-	IMULQ        CX, R12
-	VFMADD231PD  (AX)(R12*8), Z9, Z0
-	VFMADD231PD  64(AX)(R12*8), Z9, Z1
-	VFMADD231PD  128(AX)(R12*8), Z9, Z2
-	VFMADD231PD  192(AX)(R12*8), Z9, Z3
-	VFMADD231PD  256(AX)(R12*8), Z9, Z4
-	VFMADD231PD  320(AX)(R12*8), Z9, Z5
-	VFMADD231PD  384(AX)(R12*8), Z9, Z6
-	VMOVUPD.Z    448(AX)(R12*8), K1, Z10
-	VFMADD231PD  Z10, Z9, Z7
-	ADDQ         $+1, R11
-
-test141:
-	CMPQ         R11, R8
-	JL           loop140
-	SHRQ         $0x3f, R9
-	MOVQ         rule+120(FP), R8
-	VMOVSD       16(R8), X9
-	VUCOMISD     X8, X9
-	JCS          abandon139
-	VMULSD       (R8), X8, X8
-	VADDSD       8(R8), X8, X8
-	VSQRTSD      X8, X8, X8
-	VMOVSD       24(R8), X9
-	VDIVSD       X8, X9, X8
-	VBROADCASTSD X8, Z8
-	VMULPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (SI)
-	VMULPD       Z8, Z1, Z1
-	VMOVUPD      Z1, 64(SI)
-	VMULPD       Z8, Z2, Z2
-	VMOVUPD      Z2, 128(SI)
-	VMULPD       Z8, Z3, Z3
-	VMOVUPD      Z3, 192(SI)
-	VMULPD       Z8, Z4, Z4
-	VMOVUPD      Z4, 256(SI)
-	VMULPD       Z8, Z5, Z5
-	VMOVUPD      Z5, 320(SI)
-	VMULPD       Z8, Z6, Z6
-	VMOVUPD      Z6, 384(SI)
-	VMULPD       Z8, Z7, Z7
-	VMOVUPD      Z7, K1, 448(SI)
-	JMP          next138
+	JMP          next135
 
 abandon139:
 	MOVQ $+1, R9
 
-next138:
+next135:
 	TESTQ R9, R9
 	MOVQ  doubts_base+160(FP), R8
 	SETNE (R8)(BX*1)
 	LEAQ  (SI)(CX*8), SI
 	ADDQ  $+1, BX
 
-test137:
+test134:
 	CMPQ BX, DI
-	JL   loop136
+	JL   loop133
 	JMP  done1
 
-wider128:
+wider122:
 done1:
 	VZEROUPPER
 	RET

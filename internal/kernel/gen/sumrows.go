@@ -16,22 +16,26 @@ func init() {
 
 // These match package kernel.
 const (
-	sumRowsVectors                           = 8
+	sumRowsVectors                           = 4
 	ruleGain, ruleOffset, ruleLimit, ruleOne = 0, 1, 2, 3
 )
 
 // sumRows branches to a loop that keeps a whole sum in registers.
 func sumRows(a *asm) {
 	done := a.label("done")
-	// A masked load fetches all the cache lines under it, so narrow rows get
-	// half and quarter vectors.
-	for most := 2; most <= sumRowsVectors*a.lanes; most += min(most, a.lanes) {
-		vectors := max(most/a.lanes, 1)
+	// A masked load fetches every cache line under it, so narrow rows end in a
+	// half or a quarter of a vector.
+	for _, most := range []int{2, 4, 8, 12, 16, 24, 32} {
+		vectors := (most + a.lanes - 1) / a.lanes
+		span := most - (vectors-1)*a.lanes
+		if vectors > sumRowsVectors {
+			break
+		}
 		wider, weighted, width := a.label("wider"), a.label("weighted"), a.integer("width")
 		a.CMPQ(width, operand.I32(most))
 		a.JG(operand.LabelRef(wider))
 		last := a.firstLanes(width, (vectors-1)*a.lanes)
-		last.span = min(most, a.lanes)
+		last.span = span
 		a.CMPQ(a.length("weights"), operand.I32(0))
 		a.JNE(operand.LabelRef(weighted))
 		rowSum{asm: a, vectors: vectors, last: last}.lists(rowSum.unweighted)
@@ -59,27 +63,47 @@ type rowSum struct {
 	sums             []reg.VecVirtual
 }
 
-// header loads the address and length of the current one of a slice of slices.
-func (s rowSum) header(name string) (base, length reg.Register) {
-	s.prefetchLater(name)
+// header loads the address and length of one of a slice of slices.
+func (s rowSum) header(name string, index reg.Register) (base, length reg.Register) {
 	offset, headers := s.GP64(), s.base(name)
-	s.LEAQ(operand.Mem{Base: s.list, Index: s.list, Scale: 2}, offset)
+	s.LEAQ(operand.Mem{Base: index, Index: index, Scale: 2}, offset)
 	return s.clone(at(headers, offset, 0)), s.clone(at(headers, offset, 1))
 }
 
-// prefetchLater asks for the start of a later slice, as callers' lists lie all
-// over the heap. It looks past the length, into the next call's lists.
-func (s rowSum) prefetchLater(name string) {
-	const ahead, lines = 8, 4
+// later returns the number of a list some way ahead. It looks past the length
+// of lists, into those of the next call.
+func (s rowSum) later(ahead int) reg.Register {
 	later := s.GP64()
 	s.LEAQ(operand.Mem{Base: s.list, Disp: ahead}, later)
-	s.CMPQ(later, s.Load(s.Param(name).Cap(), s.GP64()))
+	s.CMPQ(later, s.Load(s.Param("lists").Cap(), s.GP64()))
 	s.CMOVQGE(s.list, later)
-	s.LEAQ(operand.Mem{Base: later, Index: later, Scale: 2}, later)
-	s.MOVQ(at(s.base(name), later, 0), later)
-	for line := range lines {
-		s.PREFETCHT0(at(later, nil, 8*line))
+	return later
+}
+
+// prefetch asks for a later list and for the rows of a nearer one, if the table
+// is too large for the cache. Unlike a load, a prefetch does not hold up the
+// instructions behind it, so more of them are in flight.
+func (s rowSum) prefetch() {
+	const cachedFloats, listLines = 1 << 19, 4
+	cached := s.label("cached")
+	s.CMPQ(s.length("table"), operand.I32(cachedFloats))
+	s.JL(operand.LabelRef(cached))
+	far, _ := s.header("lists", s.later(12))
+	for line := range listLines {
+		s.PREFETCHT0(at(far, nil, 8*line))
 	}
+	rows, size := s.header("lists", s.later(4))
+	k := s.counter()
+	s.loop(k, size, 1, func() {
+		row := s.clone(at(rows, k, 0))
+		s.IMULQ(s.stride, row)
+		last := (s.vectors-1)*s.lanes + s.last.span - 1
+		for column := 0; column < last-1; column += 8 {
+			s.PREFETCHT0(at(s.table, row, column))
+		}
+		s.PREFETCHT0(at(s.table, row, last))
+	})
+	s.Label(cached)
 }
 
 // lists emits the loop over the lists; add sums one and returns its degree.
@@ -88,7 +112,8 @@ func (s rowSum) lists(add func(rowSum) reg.VecVirtual) {
 	dst := s.base("dst")
 	s.loop(s.list, s.length("lists"), 1, func() {
 		next := s.label("next")
-		s.rows, s.size = s.header("lists")
+		s.prefetch()
+		s.rows, s.size = s.header("lists", s.list)
 		s.doubt, s.abandon, s.sums = s.counter(), s.label("abandon"), s.zeros(s.vectors)
 		s.store(dst, add(s))
 		s.JMP(operand.LabelRef(next))
@@ -119,7 +144,7 @@ func (s rowSum) unweighted() reg.VecVirtual {
 }
 
 func (s rowSum) weighted() reg.VecVirtual {
-	weights, length := s.header("weights")
+	weights, length := s.header("weights", s.list)
 	s.CMPQ(length, s.size)
 	s.JNE(operand.LabelRef(s.abandon))
 	degree := s.zeros(1)[0]
