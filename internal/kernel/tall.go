@@ -16,6 +16,9 @@ type Block struct {
 	Data               []float64
 }
 
+// At returns the entry in row i and column j.
+func (b Block) At(i, j int) float64 { return b.Col(j)[i] }
+
 // Col returns column j.
 func (b Block) Col(j int) []float64 { return b.Data[j*b.Stride:][:b.Rows] }
 

@@ -1,0 +1,180 @@
+// Package eigen finds the leading eigenpairs of a symmetric operator that it
+// can only multiply by.
+//
+// The method is block Lanczos with thick restarts (Wu and Simon 2000). Where the
+// gaps are so small that orthogonalisation would dominate, it runs on a
+// Chebyshev polynomial of the operator instead, whose degree rises as the
+// spectrum comes into view. A block of b vectors sees at most b copies of an
+// eigenvalue, so whenever it finds that many it searches again, from new random
+// vectors, in the complement of what it has. Small problems are solved densely.
+package eigen
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+const (
+	// DefaultTolerance is the default of Options.Tolerance.
+	DefaultTolerance = 1e-8
+	// ResidualFloor is the share of the operator's norm that a residual may
+	// always have, however small its eigenvalue.
+	ResidualFloor = 1e-12
+	// roundoff is the share below which an eigenvalue is lost in rounding.
+	roundoff = ResidualFloor / 10
+)
+
+// An Operator is a symmetric matrix.
+type Operator interface {
+	// Len returns the number of rows.
+	Len() int
+	// Multiply sets dst to the matrix times src, for any number of columns.
+	Multiply(dst, src dense.Block)
+}
+
+// A Filterer is an Operator whose products are cheap beside orthogonalising
+// them, as a sparse matrix's are.
+type Filterer interface {
+	Operator
+	// Filter sets dst to f of the matrix, times src. It may stop early once the
+	// team's context is cancelled.
+	Filter(dst, src dense.Block, f Chebyshev)
+}
+
+// Options control Solve. Zero fields are the defaults.
+type Options struct {
+	// ByMagnitude ranks eigenvalues by magnitude, with λ before −λ, not by value.
+	ByMagnitude bool
+	// Tolerance bounds each residual: ‖Mx − λx‖ ≤ Tolerance·|λ|, or
+	// ResidualFloor·‖M‖ if that is more.
+	Tolerance float64
+	// MaxIterations bounds the number of Lanczos steps; the default is
+	// 10,000 + 100k.
+	MaxIterations int
+	// Seed chooses the starting vectors.
+	Seed uint64
+	// Exclude holds orthonormal eigenvectors, all of the eigenvalue
+	// ExcludedValue, to which the result is to be orthogonal.
+	Exclude       dense.Block
+	ExcludedValue float64
+	// Meter counts up to 1.
+	Meter *parallel.Meter
+}
+
+// A Result holds eigenpairs, best first.
+type Result struct {
+	// Values holds the eigenvalues. One that is lost in rounding is exactly 0.
+	Values []float64
+	// Vectors has an orthonormal column for each value, turned as Sign says.
+	// dense.Rows makes a gonum matrix of it.
+	Vectors dense.Block
+}
+
+// Solve returns the k best eigenpairs of op, repeated eigenvalues as often as
+// they occur. The caller prefixes the error with its package.
+func Solve(team *parallel.Team, op Operator, k int, opt Options) (*Result, error) {
+	n := op.Len()
+	if k < 1 || k > n-opt.Exclude.Cols {
+		return nil, fault.Invalidf("cannot find %d eigenvalues among %d", k, n-opt.Exclude.Cols)
+	}
+	if !(opt.Tolerance >= 0 && opt.Tolerance < 1) || opt.MaxIterations < 0 {
+		return nil, fault.Invalidf("got Tolerance %g and MaxIterations %d; want the one in [0, 1) and the other not negative",
+			opt.Tolerance, opt.MaxIterations)
+	}
+	opt.Tolerance = cmp.Or(opt.Tolerance, DefaultTolerance)
+	opt.MaxIterations = cmp.Or(opt.MaxIterations, 10_000+100*k)
+	p := &problem{Options: opt, team: team, op: op, k: k, tall: dense.NewMultiplier(team), norm: math.Abs(opt.ExcludedValue)}
+
+	solve := p.iterate
+	if isSmall(n, k, opt.Exclude.Cols) {
+		solve = p.factorize
+	}
+	result, err := solve()
+	if err = cmp.Or(team.Err(), err); err != nil {
+		return nil, err
+	}
+	team.For(k, 1+(1<<14)/n, func(_, lo, hi int) {
+		for j := lo; j < hi; j++ {
+			if Sign(result.Vectors.Col(j)) < 0 {
+				dense.Scale(result.Vectors.Slice(j, j+1), -1)
+			}
+		}
+	})
+	opt.Meter.Finish()
+	return result, nil
+}
+
+// Bytes returns about how much memory Solve needs for k eigenpairs of n.
+func Bytes(n, k int) float64 {
+	if isSmall(n, k, 0) {
+		return 8 * float64(n) * (4*float64(n) + float64(k))
+	}
+	return 8 * float64(n) * float64(capacity(k))
+}
+
+// Sign returns the sign, ±1, of the entry of x that is largest in magnitude.
+// Entries that differ by little more than the solver's error tie, and the
+// first of them counts.
+func Sign(x []float64) float64 {
+	largest := dense.MaxAbs(dense.Block{Rows: len(x), Cols: 1, Data: x})
+	for _, entry := range x {
+		if math.Abs(entry) >= (1-1e-6)*largest {
+			return math.Copysign(1, entry)
+		}
+	}
+	return 1
+}
+
+// A problem is what the dense and the iterative method share.
+type problem struct {
+	Options
+	team  *parallel.Team
+	op    Operator
+	k     int
+	tall  *dense.Multiplier
+	small dense.Symmetric
+	norm  float64 // the largest magnitude of an eigenvalue seen so far
+}
+
+// merit is the key by which eigenvalues rank. It handicaps a negative one by
+// more than its error, so that λ precedes −λ however the two are rounded.
+func (p *problem) merit(value float64) float64 {
+	if p.ByMagnitude && value < 0 {
+		return -value * (1 - 1e-11)
+	}
+	return value
+}
+
+// byMerit returns the indices of values, best first.
+func (p *problem) byMerit(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(p.merit(values[j]), p.merit(values[i])) })
+	return order
+}
+
+// rounded returns value, or 0 if it is lost in rounding.
+func (p *problem) rounded(value float64) float64 {
+	if math.Abs(value) <= roundoff*p.norm {
+		return 0
+	}
+	return value
+}
+
+// overflow turns a failure of the small eigensolver into an error for users.
+func overflow(err error) error {
+	if errors.Is(err, dense.ErrNotFinite) {
+		return errOverflow
+	}
+	return err
+}
+
+var errOverflow = fault.Invalidf("products with the matrix are not finite; scale its entries down")

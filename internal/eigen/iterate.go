@@ -1,0 +1,181 @@
+package eigen
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/kernel"
+)
+
+// A lockedPair has converged, and its vector has left the active space.
+type lockedPair struct {
+	value, residual float64
+	round           int
+}
+
+// iterate runs rounds of Lanczos until one leaves no doubt about repeated
+// eigenvalues, and the pairs pass a check against the operator itself.
+func (p *problem) iterate() (*Result, error) {
+	s := newLanczos(p)
+	for {
+		s.round++
+		if err := s.runRound(); err != nil {
+			return nil, err
+		}
+		if s.doubted = s.bestFullCluster(); s.searching(s.merit(s.locked[s.k-1].value)) {
+			dense.Clear(s.next())
+			continue
+		}
+		if result, err := s.verify(); result != nil || err != nil {
+			return result, err
+		}
+	}
+}
+
+// runRound starts from the next block, and ends with k pairs locked.
+func (s *lanczos) runRound() error {
+	var filter Chebyshev
+	for {
+		if err := s.start(filter); err != nil {
+			return err
+		}
+		st, err := s.converge(&filter)
+		if err != nil {
+			return err
+		}
+		s.lock(st)
+		if st.excess <= 1 {
+			return nil
+		}
+	}
+}
+
+// converge iterates until the pairs have converged or it has a better filter.
+func (s *lanczos) converge(filter *Chebyshev) (standing, error) {
+	var pace pace
+	for {
+		if err := s.step(); err != nil {
+			return standing{}, err
+		}
+		if !s.full() && (len(s.locked)+s.active < s.k+s.width || !s.due(pace)) {
+			continue
+		}
+		st, err := s.assess()
+		if err != nil || st.excess <= 1 {
+			return st, err
+		}
+		pace.record(s.steps, st.excess)
+		s.Meter.Reach(min(0.99, 1+math.Log(st.excess)/math.Log(s.Tolerance)))
+		if !s.full() {
+			continue
+		}
+		f, better := s.betterFilter(st)
+		if better {
+			*filter = f
+			return st, nil
+		}
+		s.restart(st.pairs)
+	}
+}
+
+// A pace predicts the step at which it is next worth looking for convergence.
+type pace struct {
+	step, next int
+	digits     float64
+}
+
+func (p *pace) record(step int, excess float64) {
+	digits := math.Log10(excess)
+	// Convergence speeds up, so expect at least this many digits a step.
+	rate := max(0.7, 1.5*(p.digits-digits)/float64(step-p.step))
+	*p = pace{step: step, next: step + int(min(digits, 20)/rate), digits: digits}
+}
+
+// due reports whether to assess now: always, if that is cheap beside a step.
+func (s *lanczos) due(p pace) bool {
+	_, cheap := s.op.(Filterer)
+	return s.steps >= p.next || !cheap && s.op.Len() > 16*s.active || s.op.Len()*max(1, s.filter.Degree) > 1000*s.active
+}
+
+// lock ends a Krylov space. It locks the wanted pairs that have converged, and
+// leaves mixtures of the best others in the next block, to start the next from.
+func (s *lanczos) lock(st standing) {
+	active, vectors := s.activeVectors(), s.ritzVectors(s.active, len(st.pairs))
+	coordinates := dense.New(s.active, st.wanted+s.width)
+	first, count := s.first(), 0
+	var open []int
+	for j, pair := range st.pairs[:min(len(st.pairs), st.wanted+s.width)] {
+		if j >= st.wanted || !s.converged(pair) {
+			open = append(open, j)
+			continue
+		}
+		copy(coordinates.Col(count), vectors.Col(j))
+		s.locked = append(s.locked, lockedPair{pair.value, pair.residual, s.round})
+		count++
+	}
+	if st.excess > 1 {
+		s.mix(coordinates.Slice(count, count+s.width), vectors, open)
+		count += s.width
+	}
+	s.tall.Combine(s.basis.Slice(first, first+count), active, coordinates.Slice(0, count))
+	s.active = 0
+	s.keepLocked(s.bestLocked())
+}
+
+// mix adds random combinations of the chosen columns of src to each of dst.
+func (s *lanczos) mix(dst, src dense.Block, chosen []int) {
+	weights := make([]float64, len(chosen))
+	for j := range dst.Cols {
+		s.randomize(weights)
+		for i, column := range chosen {
+			kernel.Axpy(dst.Col(j), weights[i], src.Col(column))
+		}
+	}
+}
+
+// bestLocked returns the indices of the k best locked pairs, best first.
+func (s *lanczos) bestLocked() []int {
+	values := make([]float64, len(s.locked))
+	for j, pair := range s.locked {
+		values[j] = pair.value
+	}
+	return s.byMerit(values)[:min(s.k, len(values))]
+}
+
+// keepLocked keeps the given locked pairs, in that order, and the next block.
+// Nothing may be active.
+func (s *lanczos) keepLocked(kept []int) {
+	if len(kept) == len(s.locked) && slices.IsSorted(kept) {
+		return
+	}
+	old, next := s.basis.Slice(s.Exclude.Cols, s.first()), s.next()
+	selection, pairs := dense.New(old.Cols, len(kept)), make([]lockedPair, len(kept))
+	for j, i := range kept {
+		selection.Col(j)[i], pairs[j] = 1, s.locked[i]
+	}
+	s.locked = pairs
+	s.tall.Combine(old.Slice(0, len(kept)), old, selection)
+	s.move(s.next(), next)
+}
+
+// bestFullCluster returns the best merit of an eigenvalue of which this round
+// found as many copies as a block can, or −Inf. Values count as copies if they
+// are so close that a mixture of their vectors could pass for converged.
+func (s *lanczos) bestFullCluster() float64 {
+	var values []float64
+	for _, pair := range s.locked {
+		if pair.round == s.round {
+			values = append(values, pair.value)
+		}
+	}
+	slices.SortFunc(values, cmp.Compare)
+	best := math.Inf(-1)
+	for i, high := range values[min(s.width-1, len(values)):] {
+		if low := values[i]; high-low <= 100*s.goal(high) {
+			best = max(best, s.merit(low), s.merit(high))
+		}
+	}
+	return best
+}

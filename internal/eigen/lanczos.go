@@ -1,0 +1,148 @@
+package eigen
+
+import (
+	"math"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/fault"
+)
+
+// capacity returns the most vectors that the search for k eigenpairs holds,
+// beside the block that it is about to multiply.
+func capacity(k int) int { return max(k+56, 5*k/2) }
+
+// A lanczos is the state of the iteration. The columns of its basis are, in
+// order: the excluded vectors, the locked eigenvectors, the active vectors on
+// which the operator has been projected, and the next block to multiply.
+type lanczos struct {
+	*problem
+	width  int // of a block
+	basis  dense.Block
+	locked []lockedPair
+	active int
+
+	projected dense.Block // the upper triangle of activeᵀ·operator·active
+	coupling  dense.Block // the last active block's residual is next·coupling
+	recent    int         // the first column on which the next product has much weight
+
+	filter  Chebyshev // of degree 0 while the operator is used as it is
+	lowest  float64   // a lower estimate of the least eigenvalue
+	unit    float64   // the operator is divided by this, so that squares stay in range
+	stretch float64   // the largest norm of a product under the present filter
+
+	round   int     // counts the starts from random vectors
+	doubted float64 // the best merit of an eigenvalue that may have more copies
+	margin  float64 // the share of the tolerance that estimated residuals must reach
+	steps   int
+	draws   uint64 // of random vectors
+
+	scratch scratch
+}
+
+// scratch holds the small matrices that each step needs.
+type scratch struct{ ritz, total, inner, triangle, transform dense.Block }
+
+func newLanczos(p *problem) *lanczos {
+	width := 4
+	if p.k >= 48 {
+		width = 8
+	}
+	size := capacity(p.k)
+	columns := p.Exclude.Cols + size + width
+	s := &lanczos{
+		problem: p, width: width, basis: dense.New(p.op.Len(), columns), projected: dense.New(size, size),
+		coupling: dense.New(width, width), lowest: math.Inf(1), unit: 1, doubted: math.Inf(-1), margin: 0.9,
+		scratch: scratch{
+			ritz: dense.New(size, size), total: dense.New(columns, width), inner: dense.New(columns, width),
+			triangle: dense.New(width, width), transform: dense.New(columns, width),
+		},
+	}
+	dense.Copy(s.basis, p.Exclude)
+	return s
+}
+
+// first returns the column of the first active vector.
+func (s *lanczos) first() int { return s.Exclude.Cols + len(s.locked) }
+
+func (s *lanczos) activeVectors() dense.Block { return s.basis.Slice(s.first(), s.first()+s.active) }
+
+func (s *lanczos) next() dense.Block {
+	at := s.first() + s.active
+	return s.basis.Slice(at, at+s.width)
+}
+
+func (s *lanczos) full() bool { return s.first()+s.active+2*s.width > s.basis.Cols }
+
+// start begins a Krylov space of the filter, from what is in the next block.
+// Columns of zeros become random vectors.
+func (s *lanczos) start(filter Chebyshev) error {
+	s.filter, s.stretch, s.recent = filter, 0, s.first()
+	_, err := s.orthonormalize(0, s.first())
+	s.stretch = 0
+	return err
+}
+
+// step makes the next block active, and the new part of its product the next.
+func (s *lanczos) step() error {
+	if s.steps++; s.steps > s.MaxIterations {
+		return fault.Newf(fault.ErrNotConverged,
+			"the eigenvectors have not converged in %d iterations; raise MaxIterations or Tolerance", s.MaxIterations)
+	}
+	src := s.next()
+	s.active += s.width
+	if s.filter.Degree > 0 {
+		s.op.(Filterer).Filter(s.next(), src, s.filter)
+	} else {
+		s.multiply(s.next(), src)
+	}
+	if err := s.team.Err(); err != nil {
+		return err
+	}
+	end := s.first() + s.active
+	parts, err := s.orthonormalize(s.recent, end)
+	if err != nil {
+		return err
+	}
+	dense.Copy(s.projected.Slice(s.active-s.width, s.active), parts.Band(s.first(), end))
+	dense.Copy(s.coupling, parts.Band(end, end+s.width))
+	s.recent = end - s.width
+	return nil
+}
+
+// multiply applies the operator, divided by a unit that its first product sets.
+func (s *lanczos) multiply(dst, src dense.Block) {
+	s.op.Multiply(dst, src)
+	if s.steps == 1 {
+		if size := dense.MaxAbs(dst); size > 1e50 || size > 0 && size < 1e-50 {
+			s.unit = dense.Unit(size)
+			s.norm /= s.unit
+		}
+	}
+	if s.unit != 1 {
+		dense.Scale(dst, 1/s.unit)
+	}
+}
+
+// restart shrinks the active space to the given Ritz pairs. They and the next
+// block span a Krylov space again, so little is lost.
+func (s *lanczos) restart(pairs []ritzPair) {
+	active, next := s.activeVectors(), s.next()
+	s.active, s.recent = len(pairs), s.first()
+	s.tall.Combine(s.activeVectors(), active, s.ritzVectors(active.Cols, len(pairs)))
+	s.move(s.next(), next)
+	dense.Clear(s.projected)
+	for j, pair := range pairs {
+		s.projected.Col(j)[j] = pair.theta
+	}
+}
+
+// move copies columns of the basis towards its start.
+func (s *lanczos) move(dst, src dense.Block) {
+	s.team.For(src.Rows, 1<<13, func(_, lo, hi int) { dense.Copy(dst.Band(lo, hi), src.Band(lo, hi)) })
+}
+
+// ritzVectors returns the coordinates of the first count pairs that assess
+// returned, when size vectors were active.
+func (s *lanczos) ritzVectors(size, count int) dense.Block {
+	return s.scratch.ritz.Band(0, size).Slice(0, count)
+}

@@ -1,0 +1,132 @@
+package eigen
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/kernel"
+)
+
+// orthonormalize makes the block at column end orthonormal, and orthogonal to
+// all columns before it. It returns the coordinates of the old block in the
+// columns up to and including the new one.
+//
+// Each pass is block Gram-Schmidt and Cholesky QR in one, and reads the basis
+// twice. The first reads only the columns from recent on, which takes away all
+// that is large; then one pass over everything nearly always suffices.
+func (s *lanczos) orthonormalize(recent, end int) (dense.Block, error) {
+	total := s.scratch.total.Band(0, end+s.width)
+	dense.Clear(total)
+	for j := range s.width {
+		total.Col(j)[end+j] = 1
+	}
+	replaced := make([]bool, s.width)
+	block := s.basis.Slice(end, end+s.width)
+	for from, passes := recent, 0; passes < 4*s.width; from, passes = 0, passes+1 {
+		columns := s.basis.Slice(from, end+s.width)
+		inner := s.scratch.inner.Band(0, columns.Cols)
+		s.tall.Inner(inner, columns, block)
+		if !(dense.MaxAbs(inner) <= math.MaxFloat64) {
+			return total, errOverflow
+		}
+		if s.replaceLost(block, inner.Band(end-from, inner.Rows), total.Band(end, total.Rows), replaced) {
+			continue
+		}
+		r := s.scratch.triangle
+		sound := cholesky(r, inner)
+		transform := s.scratch.transform.Band(0, columns.Cols)
+		invert(transform, inner, r)
+		s.tall.Combine(block, columns, transform)
+		compose(total.Band(from, total.Rows), inner, r)
+		if sound && from == 0 {
+			return total, nil
+		}
+	}
+	return total, fault.Newf(fault.ErrNotConverged, "the search space has collapsed; try another Seed")
+}
+
+// replaceLost puts random vectors in place of the columns of block of which
+// only rounding error is left, as happens when the Krylov space is exhausted.
+// The original block is block·weights.
+func (s *lanczos) replaceLost(block, gram, weights dense.Block, replaced []bool) (changed bool) {
+	for j := range s.width {
+		var squares float64
+		for l := range s.width {
+			squares += weights.Col(l)[j] * weights.Col(l)[j]
+		}
+		size := math.Sqrt(gram.Col(j)[j] * squares)
+		s.stretch = max(s.stretch, size)
+		if replaced[j] || size > 1e-15*s.stretch {
+			continue
+		}
+		replaced[j], changed = true, true
+		s.randomize(block.Col(j))
+		for l := range s.width {
+			weights.Col(l)[j] = 0
+		}
+	}
+	return changed
+}
+
+func (s *lanczos) randomize(x []float64) {
+	s.draws++
+	s.team.For(len(x), 1<<13, func(_, lo, hi int) {
+		source := rand.NewPCG(s.Seed, s.draws<<32+uint64(lo))
+		for i := lo; i < hi; i++ {
+			x[i] = float64(int64(source.Uint64())) * 0x1p-63
+		}
+	})
+}
+
+// cholesky sets r to the triangular factor of G − CᵀC, where inner is C above
+// G: the Gram matrix of a block once its part C is projected away. It reports
+// whether so little cancelled that dividing by r leaves the block orthonormal.
+// A column that mostly cancels is only rescaled, and left to the next pass.
+func cholesky(r, inner dense.Block) (sound bool) {
+	above := inner.Rows - r.Cols
+	dense.Clear(r)
+	sound = true
+	for i := range r.Cols {
+		reduced := func(j int) float64 {
+			return inner.Col(j)[above+i] - kernel.Dot(inner.Col(i)[:above], inner.Col(j)) - kernel.Dot(r.Col(i)[:i], r.Col(j))
+		}
+		whole, left := inner.Col(i)[above+i], reduced(i)
+		sound = sound && left > whole/16
+		pivot := math.Sqrt(max(left, 1e-12*whole))
+		r.Col(i)[i] = pivot
+		for j := i + 1; j < r.Cols && left > 1e-4*whole; j++ {
+			r.Col(j)[i] = reduced(j) / pivot
+		}
+	}
+	return sound
+}
+
+// invert sets transform to −C r⁻¹ above r⁻¹, with C the top of inner.
+func invert(transform, inner, r dense.Block) {
+	above := inner.Rows - r.Cols
+	dense.Clear(transform)
+	for j := range r.Cols {
+		column := transform.Col(j)
+		kernel.Axpy(column[:above], -1, inner.Col(j))
+		column[above+j] = 1
+		for i := range j {
+			kernel.Axpy(column, -r.Col(j)[i], transform.Col(i))
+		}
+		dense.Scale(transform.Slice(j, j+1), 1/r.Col(j)[j])
+	}
+}
+
+// compose updates coordinates for a pass that found block = basis·C + block′·r.
+func compose(total, inner, r dense.Block) {
+	above := inner.Rows - r.Cols
+	for j := range r.Cols {
+		onBasis, onBlock := total.Col(j)[:above], total.Col(j)[above:]
+		for i, weight := range onBlock {
+			kernel.Axpy(onBasis, weight, inner.Col(i))
+			onBlock[i] = 0
+			kernel.Axpy(onBlock[:i+1], weight, r.Col(i))
+		}
+	}
+}

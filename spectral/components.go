@@ -1,0 +1,78 @@
+package spectral
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/eigen"
+)
+
+// components give the eigenvectors of 1 of an unregularised Laplacian: on each,
+// the roots of the degrees. Writing them down is faster than iterating, and
+// gives a basis that means something.
+type components struct {
+	label  []int32
+	ranked []int32   // the labels of those with edges, heaviest first
+	norm   []float64 // by label: the root of the sum of the degrees
+	degree []float64
+}
+
+func (f *fit) components() components {
+	label, count := f.arcs.WeakComponents(f.team)
+	c := components{label: label, norm: make([]float64, count), degree: f.OutDegree}
+	unit := make([]float64, count) // keeps each sum in range
+	for v, part := range label {
+		unit[part] = max(unit[part], c.degree[v])
+	}
+	for part, largest := range unit {
+		if unit[part] = dense.Unit(largest); largest > 0 {
+			c.ranked = append(c.ranked, int32(part))
+		}
+	}
+	for v, part := range label {
+		c.norm[part] += c.degree[v] / unit[part]
+	}
+	for part, sum := range c.norm {
+		c.norm[part] = math.Sqrt(sum) * math.Sqrt(unit[part])
+	}
+	slices.SortStableFunc(c.ranked, func(a, b int32) int { return cmp.Compare(c.norm[b], c.norm[a]) })
+	return c
+}
+
+// indicators writes the unit eigenvector of component j into the zero column j.
+func (c components) indicators(dst dense.Block) {
+	for j := range dst.Cols {
+		column, chosen := dst.Col(j), c.ranked[j]
+		for v, part := range c.label {
+			if part == chosen {
+				column[v] = math.Sqrt(c.degree[v]) / c.norm[part]
+			}
+		}
+	}
+}
+
+// contrasts writes into the zero column j the unit eigenvector that has one
+// sign on component j and the other on all after it, and is orthogonal to the
+// roots of all the degrees.
+func (c components) contrasts(dst dense.Block) {
+	factor := make([]float64, len(c.norm)) // by label
+	for j := range dst.Cols {
+		clear(factor)
+		chosen, rest := c.ranked[j], 0.0
+		for _, part := range c.ranked[j+1:] {
+			rest = math.Hypot(rest, c.norm[part])
+		}
+		both := math.Hypot(rest, c.norm[chosen])
+		factor[chosen] = rest / both / c.norm[chosen]
+		for _, part := range c.ranked[j+1:] {
+			factor[part] = -c.norm[chosen] / both / rest
+		}
+		column := dst.Col(j)
+		for v, part := range c.label {
+			column[v] = factor[part] * math.Sqrt(c.degree[v])
+		}
+		dense.Scale(dst.Slice(j, j+1), eigen.Sign(column))
+	}
+}

@@ -1,0 +1,117 @@
+package spectral
+
+import (
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/dense"
+	"github.com/latentgraph/latentgraph/internal/eigen"
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// linearDim is the largest number of axes whose memory counts as linear.
+const linearDim = 128
+
+// decompose returns the leading count axes of the matrix to embed.
+func (f *fit) decompose(count int) (found axes, err error) {
+	if err := f.checkMemory(count); err != nil {
+		return found, err
+	}
+	forward, backward, unit := f.factors()
+	if f.reversed != nil {
+		found, err = f.singularAxes(forward, backward, count)
+	} else {
+		found, err = f.eigenAxes(newOperator(f.team, forward.root, forward), count, unit)
+	}
+	if err != nil {
+		return found, err
+	}
+	for j := range found.values {
+		found.values[j] *= unit
+	}
+	if f.reversed == nil && f.opt.Directed {
+		found = found.asSingular()
+	}
+	return found, nil
+}
+
+func (f *fit) checkMemory(count int) error {
+	n := f.arcs.Len()
+	if f.reversed != nil {
+		n *= 2
+	}
+	if need := eigen.Bytes(n, count); count > linearDim && need > float64(f.opt.MaxBytes) {
+		return fault.Newf(fault.ErrTooLarge, "%d dimensions on %d vertices need %.3g bytes, and MaxBytes is %d; "+
+			"ask for fewer, embed a subgraph and extend it with package oos, or raise the limit",
+			count, f.arcs.Len(), need, f.opt.MaxBytes)
+	}
+	return nil
+}
+
+// solverOptions returns the options of one run of the eigensolver, which is a
+// stage of its own for Progress.
+func (f *fit) solverOptions(stage string) eigen.Options {
+	return eigen.Options{
+		Tolerance: f.opt.Tolerance, MaxIterations: f.opt.MaxIterations, Seed: f.opt.Seed,
+		Meter: parallel.NewMeter(f.opt.Progress, stage, 1),
+	}
+}
+
+// eigenAxes decomposes the symmetric matrix unit·op.
+func (f *fit) eigenAxes(op *operator, count int, unit float64) (axes, error) {
+	opt := f.solverOptions("eigenvectors")
+	opt.ByMagnitude = f.byMagnitude()
+	if f.Method != MethodAdjacency && f.Regularization == 0 {
+		opt.ExcludedValue = 1 / unit
+		return f.componentAxes(op, count, opt)
+	}
+	skipped := 0
+	if f.Method == MethodEigenmaps {
+		skipped = 1
+	}
+	pairs, err := eigen.Solve(f.team, op, skipped+count, opt)
+	if err != nil {
+		return axes{}, err
+	}
+	return axes{values: pairs.Values[skipped:], left: pairs.Vectors.Slice(skipped, skipped+count)}, nil
+}
+
+// componentAxes decomposes a Laplacian without regularisation, whose leading
+// eigenvectors are known.
+func (f *fit) componentAxes(op *operator, count int, opt eigen.Options) (axes, error) {
+	parts := f.components()
+	known, fill := len(parts.ranked), parts.indicators
+	if f.Method == MethodEigenmaps {
+		known, fill = known-1, parts.contrasts
+	}
+	known = min(known, count)
+	found := axes{values: slices.Repeat([]float64{opt.ExcludedValue}, known), left: dense.New(op.Len(), count)}
+	fill(found.left.Slice(0, known))
+	if known == count {
+		opt.Meter.Finish()
+		return found, nil
+	}
+	opt.Exclude = dense.New(op.Len(), len(parts.ranked))
+	parts.indicators(opt.Exclude)
+	pairs, err := eigen.Solve(f.team, op, count-known, opt)
+	if err != nil {
+		return axes{}, err
+	}
+	found.values = append(found.values, pairs.Values...)
+	f.team.For(op.Len(), 4*vertexGrain, func(_, lo, hi int) {
+		dense.Copy(found.left.Slice(known, count).Band(lo, hi), pairs.Vectors.Band(lo, hi))
+	})
+	return found, nil
+}
+
+// asSingular turns eigenpairs into singular triplets.
+func (a axes) asSingular() axes {
+	a.right = dense.New(a.left.Rows, a.left.Cols)
+	dense.Copy(a.right, a.left)
+	for j, value := range a.values {
+		dense.Scale(a.right.Slice(j, j+1), math.Copysign(1, value))
+		a.values[j] = math.Abs(value)
+	}
+	return a
+}
