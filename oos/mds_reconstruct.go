@@ -47,7 +47,12 @@ func restoreRadius(y, spreads []float64, radius2 float64) {
 			above = middle
 		}
 	}
+	projection := y[last]
 	for axis := range y {
 		y[axis] = at(axis, math.Float64frombits(above))
+	}
+	// Rounding must not choose between two mirror images.
+	if math.Abs(projection) < 1e-12*math.Abs(y[last]) {
+		y[last] = math.Abs(y[last])
 	}
 }
