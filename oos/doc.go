@@ -8,8 +8,14 @@
 //     the new vertex's degree. It is the one to start with.
 //   - [MaxLikelihood] extends an adjacency embedding by constrained maximum
 //     likelihood, in time proportional to the number of fitted vertices.
+//   - [FitAndExtend] embeds a sample of a graph and extends to the rest.
+//   - [ProjectMDS] and [ReconstructMDS] extend multidimensional scaling, from a
+//     new point's distances.
 //
-// Extensions are immutable and safe to share between goroutines.
+// [Linear.Covariance] and [NewRegion] say how far an estimate may be from the truth.
+//
+// Extensions are immutable and safe to share between goroutines. They implement
+// [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler].
 //
 // Reference: Levin, Roosta, Tang, Mahoney and Priebe, "Limit theorems for
 // out-of-sample extensions of the adjacency and Laplacian spectral

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -161,7 +160,9 @@ func findInside(d *design, epsilon float64) (inside []float64, chosen float64, e
 		s.outcome[i] = 1
 	}
 	s.maximize(1, defaultIterations)
-	return slices.Clone(s.z), epsilon, nil
+	least, _ := kernel.Extremes(s.p)
+	floats.Scale(max(0.9, min(epsilon/least, 1)), s.z) // off the upper bounds too
+	return s.z, epsilon, nil
 }
 
 func errNoPosition() error {

@@ -1,5 +1,7 @@
 package oos
 
+import "github.com/latentgraph/latentgraph/spectral"
+
 // Options adjusts an extension. A nil *Options or a zero field is the default.
 type Options struct {
 	// Workers is the number of goroutines for a batch. The default is
@@ -17,6 +19,9 @@ type Options struct {
 	// MaxIterations limits the Newton steps for one vertex. The default is 200,
 	// and the most 10,000.
 	MaxIterations int
+
+	// Spectral adjusts the embedding that [FitAndExtend] makes.
+	Spectral *spectral.Options
 }
 
 // orDefault returns a copy of the options that is safe to read.
