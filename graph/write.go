@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"fmt"
+	"io"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/graphfile"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
+
+// WriteEdgeList writes g as CSV: a header, then the source, target and any
+// weight of each arc. Labels must be distinct and not empty; nil means 0 to n−1.
+//
+// [Read] gives back the same labels, arcs and weights, though it numbers text
+// labels in order of appearance. A vertex without arcs is written as a loop of
+// weight 0. Labels are guarded as in [WriteTable]; a comment on the first line
+// then says so, and Read removes the guards.
+func WriteEdgeList(w io.Writer, g Graph, labels []string) error {
+	c, err := Compile(g)
+	if err != nil {
+		return err
+	}
+	return write(w, func(team *parallel.Team) error { return graphfile.WriteEdgeList(team, w, c.rows(), labels) })
+}
+
+// WriteMatrixMarket writes g as a Matrix Market coordinate matrix. Labels must
+// be distinct and not empty, and go into comments that other tools ignore; nil
+// means 1 to n. [Read] gives back the same graph, numbering and labels.
+func WriteMatrixMarket(w io.Writer, g Graph, labels []string) error {
+	c, err := Compile(g)
+	if err != nil {
+		return err
+	}
+	return write(w, func(team *parallel.Team) error { return graphfile.WriteMatrixMarket(team, w, c.rows(), labels) })
+}
+
+// WriteTable writes results as CSV: a header of "label" and the names of the
+// columns, then each vertex's label and its row of values. Nil labels mean 0 to
+// n−1. Numbers keep every bit, and an infinite one is written as ±1e999.
+//
+// A label or name that a spreadsheet would run as a formula, such as one that
+// starts with =, +, - or @, is guarded by a leading apostrophe.
+func WriteTable(w io.Writer, labels, columns []string, values mat.Matrix) error {
+	if fault.IsNil(values) {
+		return fault.Invalidf("graph: the values are nil")
+	}
+	dense, ok := values.(*mat.Dense)
+	if !ok {
+		if rows, cols := values.Dims(); rows < 1 || cols < 1 {
+			return fault.Invalidf("graph: the values are %d by %d; they need a row and a column", rows, cols)
+		}
+		dense = mat.DenseCopyOf(values)
+	}
+	return write(w, func(team *parallel.Team) error { return graphfile.WriteTable(team, w, labels, columns, dense) })
+}
+
+func write(w io.Writer, format func(*parallel.Team) error) error {
+	if fault.IsNil(w) {
+		return fault.Invalidf("graph: the writer is nil")
+	}
+	team := fullTeam()
+	defer team.Close()
+	if err := format(team); err != nil {
+		return fmt.Errorf("graph: %w", err)
+	}
+	return nil
+}

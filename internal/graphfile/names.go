@@ -1,0 +1,73 @@
+package graphfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The words that headers use, as normalize leaves them.
+var (
+	sourceWords = []string{"source", "src", "from", "origin", "sender", "citing", "follower", "start"}
+	targetWords = []string{"target", "tgt", "trg", "dst", "dest", "destination", "to", "receiver", "recipient", "cited", "followee", "end", "sink"}
+
+	// vertexName captures the noun in names such as node_1, UserA and gene_id.
+	vertexName = regexp.MustCompile(`^(?:first|second|left|right)?(node|vertex|id|name|label|user|item|product|person|friend|actor|author|` +
+		`paper|page|gene|protein|word|cue|response|city|airport|parent|child|head|tail|ego|alter|neighbou?r|subject|object|col|column|var|` +
+		`von|nach|quelle|ziel|origen|destino|cible)(?:id|name)?[012abijuv]?(?:id|name)?$`)
+	weightName = regexp.MustCompile(`^(w|wt|wgt|values?|val|counts?|n|strength|score|similarity|affinity|rating|freq|frequency|gewicht|poids|peso)$`)
+	indexName  = regexp.MustCompile(`^(|index|idx|unnamed0|row|rowid|no|nr|edge|edgeid)$`)
+	// otherName matches columns that may hold numbers but never weights.
+	otherName = regexp.MustCompile(`time|date|year|unnamed|id$|^(|t|ts|key|index|idx|label|name|type|kind|class|category|group|layer|colou?r|start|end|day|month)$`)
+)
+
+// normalize keeps a name's letters, in lower case, and digits.
+func normalize(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// maxNamedColumns bounds the search for a pair of names.
+const maxNamedColumns = 256
+
+// namedEnds finds two names that differ as source and target do, such as
+// FromNodeId and ToNodeId. It prefers the shortest, and so source to from_date.
+func namedEnds(fields []string) (source, target int, ok bool) {
+	var names []string
+	for _, field := range fields[:min(len(fields), maxNamedColumns)] {
+		names = append(names, normalize(field))
+	}
+	shortest := 0
+	for _, word := range sourceWords {
+		for i, name := range names {
+			before, after, found := strings.Cut(name, word)
+			affix := len(before) + len(after)
+			if word == "start" {
+				affix += maxLine // most often a time
+			}
+			if !found || ok && affix >= shortest || strings.ContainsAny(name, "0123456789") {
+				continue
+			}
+			for _, opposite := range targetWords {
+				if j := slices.Index(names, before+opposite+after); j >= 0 {
+					source, target, shortest, ok = i, j, affix, true
+					break
+				}
+			}
+		}
+	}
+	return source, target, ok
+}
+
+// columnNamed returns the column with a name, in any letter case, or none.
+func columnNamed(names []string, name string) int {
+	if i := slices.Index(names, name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}

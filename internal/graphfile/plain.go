@@ -1,0 +1,61 @@
+package graphfile
+
+import "math"
+
+// isPlain reports whether rows are two integers and perhaps a weight, which is
+// how nearly all large files are written.
+func (l *layout) isPlain() bool {
+	if l.grid != nil || l.source != 0 || l.target != 1 || l.direction != none {
+		return false
+	}
+	if l.weight == none {
+		return l.least <= 2
+	}
+	return l.weight == 2 && l.least <= 3 && l.keepsWeights() && l.pointIsDecimal()
+}
+
+// scanPlainRows is a short cut past parseRow. It adds arcs up to the first row
+// that is anything but digits, single separators and a line ending.
+func (b *block) scanPlainRows() {
+	text, from, to, weights := b.rest.text, b.From, b.To, b.Weight
+	separator, alternative := b.layout.separator, b.layout.separator
+	if separator == ' ' {
+		alternative = '\t'
+	}
+	// An integer i stands for the vertex i-first, which must be below count.
+	first, count := uint64(0), uint64(math.MaxInt32)
+	if b.numbered {
+		first, count = 1, uint64(b.declared.vertices)
+	}
+	start, largest := 0, uint64(b.largest)
+	for start < len(text) {
+		u, size := leadingDigits(load(text, start))
+		at := start + size
+		if u < smallest[size&15] || u-first >= count || text[at] != separator && text[at] != alternative {
+			break
+		}
+		v, size := leadingDigits(load(text, at+1))
+		if at += 1 + size; v < smallest[size&15] || v-first >= count {
+			break
+		}
+		if weights != nil {
+			if text[at] != separator && text[at] != alternative {
+				break
+			}
+			weight, end, ok := scanWeight(text, at+1)
+			if at = end; !ok || !isLineEnd(text[at]) {
+				break
+			}
+			weights = append(weights, weight)
+		} else if !isLineEnd(text[at]) {
+			break
+		}
+		from, to = append(from, int32(u-first)), append(to, int32(v-first))
+		start, largest = afterLineEnd(text, at), max(largest, u, v)
+	}
+	b.rest = cursor{text[start:], b.rest.line + len(from) - len(b.From)}
+	b.From, b.To, b.Weight, b.largest = from, to, weights, int32(largest)
+}
+
+// smallest holds the least value of so many digits, without a leading zero.
+var smallest = [16]uint64{1, 0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}

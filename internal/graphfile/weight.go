@@ -1,0 +1,170 @@
+package graphfile
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+)
+
+var (
+	// 1,234 and 1.234 are a fraction in one country and a thousand in the next.
+	eitherWay = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+	grouped   = map[byte]*regexp.Regexp{
+		'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`),
+		',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`),
+	}
+)
+
+// decimalMarkOf returns the mark under which alone text is a number, or else 0.
+func decimalMarkOf(text string) byte {
+	last := strings.LastIndexAny(text, ".,")
+	if last < 0 || len(text)-last == 4 && eitherWay.MatchString(text) {
+		return 0
+	}
+	if strings.IndexByte(text, text[last]) < last { // only a thousands mark repeats
+		return '.' + ',' - text[last]
+	}
+	return text[last]
+}
+
+// parseNumber reads a number that has the given decimal mark, and perhaps the
+// other one between thousands.
+func parseNumber(text string, decimal byte) (float64, bool) {
+	if thousands := '.' + ',' - decimal; strings.IndexByte(text, thousands) >= 0 {
+		if !grouped[decimal].MatchString(text) {
+			return 0, false
+		}
+		text = strings.ReplaceAll(text, string(thousands), "")
+	}
+	if strings.ContainsAny(text, "_xX") { // Go's notation, and no one else's
+		return 0, false
+	}
+	if strings.ContainsAny(text, ",Dd") {
+		text = goNotation.Replace(text)
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	mantissa := text[:strings.IndexAny(text+"e", "eE")]
+	return value, err == nil && (value != 0 || !strings.ContainsAny(mantissa, "123456789"))
+}
+
+// Fortran writes 1.5D+00.
+var goNotation = strings.NewReplacer(",", ".", "D", "e", "d", "e")
+
+// isNumber reports whether text is a number in any country.
+func isNumber(text string) bool {
+	if text == "" || text[0] > '9' {
+		return false
+	}
+	decimal := byte('.')
+	if strings.Contains(text, ",") && decimalMarkOf(text) != '.' {
+		decimal = ','
+	}
+	_, ok := parseNumber(text, decimal)
+	return ok && !strings.HasSuffix(text, ",")
+}
+
+// pointIsDecimal reports whether 1.234 is a fraction. Semicolons are a sign of
+// a country where it is not.
+func (l *layout) pointIsDecimal() bool {
+	return l.decimal == '.' || l.decimal == 0 && l.separator != ';'
+}
+
+// parseWeight returns the weight in a field. If weights are ignored it returns 1
+// for every number but 0.
+func (l *layout) parseWeight(field []byte) (weight float64, err error) {
+	end, ok := 0, false
+	if l.pointIsDecimal() && cap(field)-len(field) >= padding && len(field) > 0 && isDigit(field[len(field)-1]) {
+		weight, end, ok = scanWeight(field[:len(field)+1], 0)
+	}
+	if !ok || end != len(field) {
+		if weight, err = l.parseUnusualWeight(string(trim(field))); err != nil {
+			return 0, err
+		}
+	}
+	if l.opt.Unweighted && math.Abs(weight) > 0 {
+		return 1, nil
+	}
+	if !isWeight(weight) {
+		return 0, fault.Invalidf("the weight %s is negative or not finite; correct it, or set ReadOptions.Unweighted", field)
+	}
+	return weight, nil
+}
+
+func (l *layout) parseUnusualWeight(text string) (float64, error) {
+	decimal := l.decimal
+	if decimal == 0 {
+		decimal = decimalMarkOf(text)
+	}
+	if decimal == 0 {
+		if strings.Contains(text, ",") || strings.Contains(text, ".") && !l.pointIsDecimal() {
+			return 0, fault.Invalidf("the weight %s may have a decimal mark or a thousands mark; set ReadOptions.Decimal", text)
+		}
+		decimal = '.'
+	}
+	weight, ok := parseNumber(text, decimal)
+	switch {
+	case ok:
+		return weight, nil
+	case text == "":
+		return 0, fault.Invalidf("the weight is missing; fill it in, or set ReadOptions.Unweighted")
+	case isNumber(text):
+		return 0, fault.Invalidf("the weight %s does not have the decimal mark %q; correct it, or set ReadOptions.Decimal", text, decimal)
+	}
+	return 0, fault.Invalidf("the weight %.40q is not a number that a float64 holds; correct it, or set ReadOptions.Weight or Unweighted", text)
+}
+
+func isWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// isDictionary reports whether the line at the start of text is a Python
+// dictionary, as in networkx's "a b {'weight': 2}".
+func isDictionary(text []byte) bool {
+	line, _ := cutLine(text)
+	line = trim(line)
+	return len(line) >= 2 && line[0] == '{' && strings.IndexByte(`'"}`, line[1]) >= 0 && line[len(line)-1] == '}'
+}
+
+// lookUp returns the text of a key's value in a Python dictionary.
+func lookUp(dictionary []byte, key string) (value []byte, found bool) {
+	for rest := dictionary[1:]; len(rest) > 0; {
+		var name []byte
+		name, rest = cutItem(rest, ':')
+		value, rest = cutItem(rest, ',')
+		if bytes.EqualFold(bytes.Trim(name, `'"`), []byte(key)) {
+			if open := bytes.IndexByte(value, '('); open >= 0 { // np.float64(0.5)
+				value = bytes.TrimSuffix(value[open+1:], []byte(")"))
+			}
+			return bytes.Trim(value, `'"`), true
+		}
+	}
+	return nil, false
+}
+
+// cutItem cuts text at the first stop, or closing bracket, that is outside all
+// quotes and brackets.
+func cutItem(text []byte, stop byte) (item, rest []byte) {
+	depth, quote := 0, byte(0)
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == '\\':
+			i++
+		case c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '\'' || c == '"':
+			quote = c
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case depth > 0 && (c == ')' || c == ']' || c == '}'):
+			depth--
+		case depth == 0 && (c == stop || c == '}'):
+			return trim(text[:i]), text[i+1:]
+		}
+	}
+	return trim(text), nil
+}
