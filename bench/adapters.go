@@ -45,7 +45,9 @@ func (s *suite) conversions(g *graph.CSR) []conversion {
 	n, m := g.Len(), sparse.Of(g)
 	from, to := make([]int32, 0, len(m.Col)), append([]int32(nil), m.Col...)
 	lists, rng := make([][]int32, n), synth.Rand(s.seed)
+	table := make([]int32, len(m.Col)) // as a neighbour search returns its lists
 	for v := range n {
+		lists[v] = table[m.Start[v]:m.Start[v]]
 		for range m.Degree(v) {
 			from = append(from, int32(v))
 		}

@@ -1,2 +1,32 @@
-// Package graph holds the directed graphs that the rest of the module reads.
+// Package graph makes the graphs that the rest of the module reads.
+//
+// A graph is directed, and its vertices are 0 to Len()-1. An undirected graph is
+// a symmetric one, with each edge as two arcs. Any type with the two methods of
+// [Graph] will do; the module's own is the immutable [CSR].
+//
+// # Making a graph
+//
+//	from slices      FromEdges, FromLists, FromPaddedLists, FromKeys
+//	from gonum       FromGonum, FromMatrix; back with ToGonum, ToGonumUndirected, ToMatrix
+//	from a file      ReadFile
+//	from your type   Compile
+//	from points      KNN, Nearest, NearestFunc, Radius, Radii, Isotropic
+//	at random        BlockModel, DotProductModel
+//	from a graph     Transpose, Symmetrize, Subgraph
+//
+// [WeakComponents] and [StrongComponents] say how it hangs together.
+//
+// # Weights
+//
+// Every way in follows the same rules. A weight is an affinity, not a length: it
+// is finite and not negative, and 0 means no arc. A repeated arc counts once in
+// an unweighted graph, and its weights add up in a weighted one. Loops are kept.
+// Nothing is symmetrised unless you ask.
+//
+// # Errors and threads
+//
+// Bad input gives an error that names the vertex, arc or line, and that
+// [errors.Is] matches to [ErrInvalid] or [ErrTooLarge]. Calls whose time is linear
+// in their input use up to GOMAXPROCS threads and run to the end. The others take
+// a context and [Options]. No result depends on the number of threads.
 package graph

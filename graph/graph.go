@@ -58,7 +58,7 @@ func (c *CSR) NumArcs() int { return len(c.rows().Col) }
 func (c *CSR) IsWeighted() bool { return c.rows().Weight != nil }
 
 // IsSymmetric reports whether the graph is undirected: whether every arc has
-// an opposite of the same weight. It takes up to O(arcs × log degree) time.
+// an opposite of the same weight. It takes O(vertices + arcs) time.
 func (c *CSR) IsSymmetric() bool {
 	team := fullTeam()
 	defer team.Close()

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/internal/spatial"
 )
@@ -24,18 +25,6 @@ func KNN(ctx context.Context, points mat.Matrix, k int, opt *Options) (*CSR, err
 		return nil, err
 	}
 	return found.Graph, nil
-}
-
-// Neighbors is a nearest-neighbour graph with the distances behind it. They are
-// not the graph's weights, since a weight is an affinity and 0 means no arc.
-type Neighbors struct {
-	// Graph has an arc from each point to each of its k nearest.
-	Graph *CSR
-	// Lengths[v*k+i] is the distance from v to the i-th vertex that
-	// Graph.AppendOut lists for it.
-	Lengths []float64
-	// Radii[v] is the distance from v to the farthest of its k neighbours.
-	Radii []float64
 }
 
 // Nearest is [KNN] with the distances kept, as Isomap and the metric estimate
@@ -94,7 +83,7 @@ func (j *job) nearest(n, k int, length lengthStore, search func(spatial.Visitor)
 	}
 	found := &Neighbors{Graph: newCSR(m.Pattern()), Lengths: m.Weight}
 	if length != nil {
-		found.Radii = make([]float64, n)
+		found.Radii = pages.Make[float64](n)
 	}
 	err = search(func(_, v int, neighbors []int32, dist []float64) {
 		copy(m.Col[v*k:], neighbors)

@@ -33,9 +33,6 @@ func (o *Options) start(ctx context.Context) *job {
 	if o != nil {
 		j.Options = *o
 	}
-	if j.MaxBytes <= 0 {
-		j.MaxBytes = 4 << 30
-	}
 	j.team = parallel.NewTeam(ctx, j.Workers)
 	return j
 }
@@ -49,8 +46,5 @@ const headBytes, weightBytes = 4, 8
 
 // afford checks that arcs of the given size fit in MaxBytes.
 func (j *job) afford(arcs float64, bytesEach int) error {
-	if arcs*float64(bytesEach) > float64(j.MaxBytes) {
-		return fault.Newf(ErrTooLarge, "graph: %.3g arcs or more exceed the limit of %d bytes; ask for a sparser graph or raise Options.MaxBytes", arcs, j.MaxBytes)
-	}
-	return nil
+	return fault.Afford(arcs*float64(bytesEach)/8, j.MaxBytes, "graph: the arcs", "ask for a sparser graph")
 }

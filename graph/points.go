@@ -75,6 +75,11 @@ func (j *job) readFinite(name string, m mat.Matrix) (data []float64, rows, cols 
 		return nil, 0, 0, fault.Invalidf("graph: %s has no columns", name)
 	}
 	dense, ok := m.(*mat.Dense)
+	if !ok {
+		if err := fault.Afford(float64(rows)*float64(cols), j.MaxBytes, "graph: the entries of "+name, "pass a *mat.Dense"); err != nil {
+			return nil, 0, 0, err
+		}
+	}
 	if !ok || dense.RawMatrix().Stride != cols {
 		dense = mat.DenseCopyOf(m)
 	}

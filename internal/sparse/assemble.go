@@ -3,6 +3,7 @@ package sparse
 import (
 	"golang.org/x/exp/constraints"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -26,7 +27,7 @@ func Assemble[I constraints.Integer](team *parallel.Team, n int, parts ...Arcs[I
 	grain := max(parallel.Chunks(total, blocks), 1)
 	cursors := make([][]int, parallel.Chunks(total, grain))
 	team.For(total, grain, func(_, lo, hi int) {
-		count := make([]int, n)
+		count := pages.Make[int](n)
 		for _, part := range window(parts, lo, hi) {
 			for _, v := range part.From {
 				count[v]++
@@ -82,7 +83,7 @@ func countingBlocks(team *parallel.Team, n, arcs int) int {
 // layOut allocates a matrix for the arcs that each block counted in each row,
 // and turns every count into the position of the block's first arc in that row.
 func layOut(team *parallel.Team, n int, counts [][]int, weighted bool) *Matrix {
-	start := make([]int, n+1)
+	start := pages.Make[int](n + 1)
 	team.For(n, arcGrain, func(_, lo, hi int) {
 		for _, count := range counts {
 			for v := lo; v < hi; v++ {

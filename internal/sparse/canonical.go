@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -12,23 +13,26 @@ import (
 // Repeats count once without weights, and add up in row order with them. The
 // only error is a sum that overflows.
 func (m *Matrix) Canonicalize(team *parallel.Team) error {
+	m.tidyRows(team)
+	return m.SettleWeights(team)
+}
+
+func (m *Matrix) tidyRows(team *parallel.Team) {
 	n := m.Len()
-	sizes := make([]int, n+1)
-	kept := team.Sum(n, rowGrain, func(lo, hi int) float64 {
+	sizes := make([]int32, n)
+	kept := team.Sum(n, m.grain(), func(lo, hi int) float64 {
 		var sorter RowSorter
 		total := 0
 		for v := lo; v < hi; v++ {
-			row, weights := m.Row(v), m.RowWeights(v)
-			sorter.Sort(row, weights)
-			sizes[v+1] = mergeRepeats(row, weights)
-			total += sizes[v+1]
+			sorter.Sort(m.Row(v), m.RowWeights(v))
+			sizes[v] = int32(mergeRepeats(m.Row(v), m.RowWeights(v)))
+			total += int(sizes[v])
 		}
 		return float64(total)
 	})
 	if int(kept) < len(m.Col) {
 		*m = *m.truncateRows(team, sizes)
 	}
-	return m.SettleWeights(team)
 }
 
 // SettleWeights forgets the weights of m if all are 1, and reports the first
@@ -48,10 +52,14 @@ func (m *Matrix) SettleWeights(team *parallel.Team) error {
 	})
 }
 
-// truncateRows returns a copy of m with the first sizes[v+1] arcs of each row v.
-func (m *Matrix) truncateRows(team *parallel.Team, sizes []int) *Matrix {
-	t := Allocate(sizes, m.Weight != nil)
-	team.For(m.Len(), rowGrain, func(_, lo, hi int) {
+// truncateRows returns a copy of m with the first sizes[v] arcs of each row v.
+func (m *Matrix) truncateRows(team *parallel.Team, sizes []int32) *Matrix {
+	start := pages.Make[int](len(sizes) + 1)
+	for v, size := range sizes {
+		start[v+1] = int(size)
+	}
+	t := Allocate(start, m.Weight != nil)
+	team.For(m.Len(), m.grain(), func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			copy(t.Row(v), m.Row(v))
 			copy(t.RowWeights(v), m.RowWeights(v))

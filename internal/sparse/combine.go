@@ -2,27 +2,33 @@ package sparse
 
 import (
 	"math"
+	"slices"
+	"sync/atomic"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
 // Union returns the unweighted matrix of the arcs that are in a or in b, which
 // are canonical and of one size.
 func Union(team *parallel.Team, a, b *Matrix) *Matrix {
-	n := a.Len()
-	sizes := make([]int, n+1)
-	team.For(n, rowGrain, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			sizes[v+1] = a.Degree(v) + b.Degree(v) - Common(a.Row(v), b.Row(v))
-		}
-	})
-	m := Allocate(sizes, false)
-	team.For(n, rowGrain, func(_, lo, hi int) {
+	m := allocateUnion(team, a, b, false)
+	team.For(m.Len(), m.grain(), func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			unite(m.Row(v), a.Row(v), b.Row(v))
 		}
 	})
 	return m
+}
+
+func allocateUnion(team *parallel.Team, a, b *Matrix, weighted bool) *Matrix {
+	sizes := pages.Make[int](a.Len() + 1)
+	team.For(a.Len(), a.grain(), func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			sizes[v+1] = a.Degree(v) + b.Degree(v) - Common(a.Row(v), b.Row(v))
+		}
+	})
+	return Allocate(sizes, weighted)
 }
 
 // Undirected returns the unweighted matrix of the arcs of m in both directions.
@@ -55,22 +61,61 @@ func unite(dst, a, b []int32) {
 }
 
 // Combine returns the matrix with the entries weigh(a_ij, b_ij), where a and b
-// are canonical and of one size, and a missing arc has the weight 0. It asks
-// only about arcs that are in one of them, and leaves out those that weigh 0.
+// are canonical and of one size, and a missing arc has the weight 0. It holds
+// only arcs that are in one of them, and leaves out those that weigh 0.
 // The result always stores its weights; see SettleWeights.
 func Combine(team *parallel.Team, a, b *Matrix, weigh func(x, y float64) float64) *Matrix {
-	return Generate(team, a.Len(), true, func(v int, row *Row) {
-		i, iEnd, j, jEnd := a.Start[v], a.Start[v+1], b.Start[v], b.Start[v+1]
-		for i < iEnd || j < jEnd {
-			p, x := a.entry(i, iEnd)
-			q, y := b.entry(j, jEnd)
-			inA, inB := bit(p <= q), bit(q <= p)
-			if w := weigh(x*float64(inA), y*float64(inB)); w != 0 {
-				row.Add(min(p, q), w)
+	m := allocateUnion(team, a, b, true)
+	var hasZeros atomic.Bool
+	team.For(m.Len(), m.grain(), func(_, lo, hi int) {
+		if a.Weight == nil && b.Weight == nil {
+			bySource := [4]float64{1: weigh(1, 0), 2: weigh(0, 1), 3: weigh(1, 1)}
+			for v := lo; v < hi; v++ {
+				uniteBySource(m.Row(v), m.RowWeights(v), a.Row(v), b.Row(v), &bySource)
 			}
-			i, j = i+inA, j+inB
+		} else {
+			for v := lo; v < hi; v++ {
+				m.combineRow(v, a, b, weigh)
+			}
+		}
+		if slices.Contains(m.Weight[m.Start[lo]:m.Start[hi]], 0) {
+			hasZeros.Store(true)
 		}
 	})
+	if hasZeros.Load() {
+		m.tidyRows(team)
+	}
+	return m
+}
+
+// uniteBySource is unite, with the weight 1, 2 or 3 of a table for each head
+// that is in a, in b or in both.
+func uniteBySource(dst []int32, weights []float64, a, b []int32, bySource *[4]float64) {
+	i, j, at := 0, 0, 0
+	for ; i < len(a) && j < len(b); at++ {
+		x, y := a[i], b[j]
+		inA, inB := bit(x <= y), bit(y <= x)
+		dst[at], weights[at] = min(x, y), bySource[inA|inB<<1]
+		i, j = i+inA, j+inB
+	}
+	rest, weight := a[i:], bySource[1]
+	if j < len(b) {
+		rest, weight = b[j:], bySource[2]
+	}
+	for i, u := range rest {
+		dst[at+i], weights[at+i] = u, weight
+	}
+}
+
+func (m *Matrix) combineRow(v int, a, b *Matrix, weigh func(x, y float64) float64) {
+	i, iEnd, j, jEnd := a.Start[v], a.Start[v+1], b.Start[v], b.Start[v+1]
+	for at := m.Start[v]; at < m.Start[v+1]; at++ {
+		p, x := a.entry(i, iEnd)
+		q, y := b.entry(j, jEnd)
+		inA, inB := bit(p <= q), bit(q <= p)
+		m.Col[at], m.Weight[at] = min(p, q), weigh(x*float64(inA), y*float64(inB))
+		i, j = i+inA, j+inB
+	}
 }
 
 // entry returns an arc, or one that follows all others at the end of its row.

@@ -2,7 +2,11 @@
 // operations on them that several packages share.
 package sparse
 
-import "math"
+import (
+	"math"
+
+	"github.com/latentgraph/latentgraph/internal/pages"
+)
 
 // MaxVertices is the most rows that 32-bit column indices can address.
 const MaxVertices = math.MaxInt32 - 1
@@ -25,6 +29,10 @@ type Matrix struct {
 
 // Len returns the number of rows.
 func (m *Matrix) Len() int { return max(len(m.Start)-1, 0) }
+
+// grain is rowGrain, or less if the rows are so long that it would leave
+// workers idle.
+func (m *Matrix) grain() int { return min(rowGrain, 1+2*arcGrain/(1+len(m.Col)/(1+m.Len()))) }
 
 // Degree returns the number of arcs that leave v.
 func (m *Matrix) Degree(v int) int { return m.Start[v+1] - m.Start[v] }
@@ -66,9 +74,9 @@ func Allocate(start []int, weighted bool) *Matrix {
 	for v := 1; v < len(start); v++ {
 		start[v] += start[v-1]
 	}
-	m := &Matrix{Start: start, Col: make([]int32, start[len(start)-1])}
+	m := &Matrix{Start: start, Col: pages.Make[int32](start[len(start)-1])}
 	if weighted {
-		m.Weight = make([]float64, len(m.Col))
+		m.Weight = pages.Make[float64](len(m.Col))
 	}
 	return m
 }

@@ -3,6 +3,7 @@ package sparse
 import (
 	"sync/atomic"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -20,7 +21,7 @@ func (m *Matrix) Permute(team *parallel.Team, order []int32) *Matrix {
 // Positions returns, for each of n vertices, its index in vertices or else -1.
 // It inverts a permutation.
 func Positions(n int, vertices []int32) []int32 {
-	position := make([]int32, n)
+	position := pages.Make[int32](n)
 	for v := range position {
 		position[v] = -1
 	}
@@ -35,31 +36,26 @@ func Positions(n int, vertices []int32) []int32 {
 // serves all the weak components of a graph; see Group.
 func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matrix {
 	n := len(vertices)
-	sizes := make([]int, n+1)
+	sizes := pages.Make[int](n + 1)
 	keepsAll := n == m.Len()
-	team.For(n, rowGrain, func(_, lo, hi int) {
+	team.For(n, m.grain(), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			row := m.Row(int(vertices[i]))
-			sizes[i+1] = len(row)
-			if !keepsAll {
-				sizes[i+1] = countKept(row, position)
+			if v := int(vertices[i]); keepsAll {
+				sizes[i+1] = m.Degree(v)
+			} else {
+				sizes[i+1] = countKept(m.Row(v), position)
 			}
 		}
 	})
 	sub := Allocate(sizes, m.Weight != nil)
-	team.For(n, rowGrain, func(_, lo, hi int) {
+	team.For(n, m.grain(), func(_, lo, hi int) {
+		ahead := search{m: m}
 		for i := lo; i < hi; i++ {
-			v, at := int(vertices[i]), sub.Start[i]
-			weights := m.RowWeights(v)
-			for j, u := range m.Row(v) {
-				if head := position[u]; head >= 0 {
-					sub.Col[at] = head
-					if weights != nil {
-						sub.Weight[at] = weights[j]
-					}
-					at++
-				}
+			if (i-lo)%searchBatch == 0 {
+				ahead.prefetch(vertices[i:min(i+searchBatch, hi)])
 			}
+			v := int(vertices[i])
+			renumberRow(sub.Row(i), sub.RowWeights(i), m.Row(v), m.RowWeights(v), position)
 		}
 		// Sorting apart from gathering lets the cache misses above overlap.
 		var sorter RowSorter
@@ -68,6 +64,24 @@ func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matr
 		}
 	})
 	return sub
+}
+
+func renumberRow(dst []int32, dstWeights []float64, row []int32, weights []float64, position []int32) {
+	if len(dst) == len(row) {
+		for j, u := range row {
+			dst[j] = position[u]
+		}
+		copy(dstWeights, weights)
+		return
+	}
+	for j, at := 0, 0; at < len(dst); j++ {
+		head := position[row[j]]
+		dst[at] = head
+		if weights != nil {
+			dstWeights[at] = weights[j]
+		}
+		at += bit(head >= 0)
+	}
 }
 
 func countKept(row, position []int32) int {
@@ -81,7 +95,7 @@ func countKept(row, position []int32) int {
 // WithoutLoops returns m without its arcs v→v: m itself if it has none.
 func (m *Matrix) WithoutLoops(team *parallel.Team) *Matrix {
 	var found atomic.Bool
-	team.For(m.Len(), rowGrain, func(_, lo, hi int) {
+	team.For(m.Len(), m.grain(), func(_, lo, hi int) {
 		for v := lo; v < hi && !found.Load(); v++ {
 			for _, u := range m.Row(v) {
 				if int(u) == v {

@@ -3,6 +3,7 @@ package sparse
 import (
 	"sync/atomic"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -10,7 +11,7 @@ import (
 // ignored. Components are numbered from 0 in the order of their first vertices.
 func (m *Matrix) WeakComponents(team *parallel.Team) (label []int32, count int) {
 	n := m.Len()
-	sets := make(forest, n)
+	sets := forest(pages.Make[int32](n))
 	for v := range sets {
 		sets[v] = int32(v)
 	}
@@ -35,7 +36,7 @@ func (m *Matrix) WeakComponents(team *parallel.Team) (label []int32, count int) 
 // joinArcs joins the ends of the arcs [first, end) of every row, points every
 // vertex at its root and returns the number of roots.
 func (m *Matrix) joinArcs(team *parallel.Team, sets forest, first, end int) int {
-	team.For(len(sets), rowGrain, func(_, lo, hi int) {
+	team.For(len(sets), m.grain(), func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			row := m.Row(v)
 			mine := sets.parent(int32(v))

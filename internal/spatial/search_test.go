@@ -105,3 +105,27 @@ func TestTreeAgreesWithSorting(t *testing.T) {
 		}
 	}
 }
+
+func TestDuplicatesScanFewLeaves(t *testing.T) {
+	const n, budget = 50_000, 30
+	for _, name := range []string{"one place", "lattice"} {
+		tree := NewTree(nil, clouds[name](n, 2, 1).RawMatrix().Data, 2)
+		for leaf := 0; leaf < tree.root().hi; leaf += 97 {
+			s := Searcher{budget: budget}
+			s.moveTo(tree, leaf)
+			s.begin(0, Nearest(10), math.Inf(1))
+			if s.climb(tree.root(), 1); s.budget == 1 {
+				t.Errorf("%s: a search from leaf %d scanned %d leaves or more", name, leaf, budget)
+			}
+		}
+	}
+}
+
+func TestWarmSearchDoesNotAllocate(t *testing.T) {
+	tree := NewTree(nil, synth.Gaussian(1000, 3, 1).RawMatrix().Data, 3)
+	var s Searcher
+	x := []float64{0.1, 0.2, 0.3}
+	if allocs := testing.AllocsPerRun(5, func() { s.Search(tree, x, Nearest(48)) }); allocs > 0 {
+		t.Errorf("%v allocations a search", allocs)
+	}
+}

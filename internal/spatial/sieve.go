@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -44,7 +45,7 @@ func newSieve(team *parallel.Team, t *Tree, points []float64, k int) *sieve {
 	n, leaves := t.Len(), t.root().hi
 	s := &sieve{
 		tree: t, points: points, k: k,
-		blocks: make([]float32, len(t.blocks)),
+		blocks: pages.Make[float32](len(t.blocks)),
 		terms:  make([]kernel.SieveTerms, leaves),
 		doubt:  make([]float64, n),
 		lists:  make([][]candidate, n),

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -46,7 +47,7 @@ func NewTree(team *parallel.Team, points []float64, dim int) *Tree {
 	b := treeBuilder{points: points, entries: make([]entry, n), Tree: &Tree{
 		dim:    dim,
 		order:  make([]int32, n, leaves*leafSize),
-		blocks: make([]float64, leaves*leafSize*dim),
+		blocks: pages.Make[float64](leaves * leafSize * dim),
 		boxes:  make([]float64, (2*leaves-1)*2*dim),
 		nodes:  make([]node, 2*leaves-1),
 	}}
