@@ -12,7 +12,10 @@ func init() { operations["components"] = runComponents }
 
 func runComponents(s *suite) error {
 	families := []graphFamily{mixture(2).knn(), powerLaw(4, true)}
-	return s.eachGraph(families, standardSizes, s.compareComponents)
+	if err := s.eachGraph(families, standardSizes, s.compareComponents); err != nil {
+		return err
+	}
+	return s.eachRealGraph(s.compareComponents)
 }
 
 // gonumLimit is the most vertices on which gonum is timed. Its maps take

@@ -137,3 +137,33 @@ func (f graphFamily) core() graphFamily {
 		return graph.Subgraph(g, parts.Largest())
 	})
 }
+
+// realGraphs are the public graphs. Only LastFM is undirected.
+var realGraphs = []struct {
+	name, file string
+	size       int
+	options    graph.ReadOptions
+}{
+	{name: "Amazon DVDs", file: "amazon-dvd/arcs.csv", size: 16_869},
+	{name: "word association", file: "word-association/arcs.csv", size: 10_617},
+	{name: "email-Eu-core", file: "email-eu-core/email-Eu-core.txt", size: 1005},
+	{name: "LastFM Asia", file: "lastfm-asia/lastfm_asia_edges.csv", size: 7624, options: graph.ReadOptions{Undirected: true}},
+}
+
+// eachRealGraph calls run on each public graph that is there and that the flags select.
+func (s *suite) eachRealGraph(run func(input string, g *graph.CSR) error) error {
+	for _, input := range realGraphs {
+		path, ok := s.data(input.file)
+		if !ok || !s.wants(input.name, input.size) {
+			continue
+		}
+		g, _, err := graph.ReadFile(path, &input.options)
+		if err != nil {
+			return err
+		}
+		if err := run(input.name, g); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -8,7 +8,7 @@
 //
 //	from slices      FromEdges, FromLists, FromPaddedLists, FromKeys
 //	from gonum       FromGonum, FromMatrix; back with ToGonum, ToGonumUndirected, ToMatrix
-//	from a file      ReadFile
+//	from a file      ReadFile, Read; back with WriteEdgeList, WriteMatrixMarket
 //	from your type   Compile
 //	from points      KNN, Nearest, NearestFunc, Radius, Radii, Isotropic
 //	at random        BlockModel, DotProductModel

@@ -58,7 +58,8 @@ func (c *CSR) NumArcs() int { return len(c.rows().Col) }
 func (c *CSR) IsWeighted() bool { return c.rows().Weight != nil }
 
 // IsSymmetric reports whether the graph is undirected: whether every arc has
-// an opposite of the same weight. It takes O(vertices + arcs) time.
+// an opposite of the same weight. It compares randomly keyed 64-bit hashes, in
+// one pass, so a wrong yes is as unlikely as their collision.
 func (c *CSR) IsSymmetric() bool {
 	team := fullTeam()
 	defer team.Close()

@@ -130,6 +130,8 @@ func TestIsSymmetricNoticesOneChangedArc(t *testing.T) {
 
 func TestIsSymmetricOnEverySmallMatrix(t *testing.T) {
 	const n = 4
+	rng := synth.Rand(4)
+	keys := [4]uint64{rng.Uint64(), rng.Uint64(), rng.Uint64(), rng.Uint64()}
 	for set := range 1 << (n * n) {
 		m := Generate(nil, n, false, func(v int, row *Row) {
 			for u := range n {
@@ -139,7 +141,7 @@ func TestIsSymmetricOnEverySmallMatrix(t *testing.T) {
 			}
 		})
 		reversed := m.Transpose(nil)
-		if want := slices.Equal(m.Start, reversed.Start) && slices.Equal(m.Col, reversed.Col); m.haveTwins(0, n) != want {
+		if want := slices.Equal(m.Start, reversed.Start) && slices.Equal(m.Col, reversed.Col); m.IsSymmetric(nil) != want || (m.imbalance(0, n, &keys) == 0) != want {
 			t.Fatalf("matrix %016b: want %v", set, want)
 		}
 	}

@@ -1,9 +1,11 @@
 package sparse
 
 import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
 	"sync/atomic"
 
-	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -14,7 +16,12 @@ func (m *Matrix) Find(v, u int) (arc int, ok bool) {
 }
 
 // IsSymmetric reports whether the canonical m equals its transpose, weights
-// included, in linear time. On most directed graphs it answers at once.
+// included. On most directed graphs it answers at once.
+//
+// Looking up every opposite arc would miss the cache each time. Instead, arcs
+// that lead up add a hash and arcs that lead down subtract theirs. The keys are
+// new on every call, so no input is taken for symmetric more often than 64-bit
+// hashes collide.
 func (m *Matrix) IsSymmetric(team *parallel.Team) bool {
 	const trials = 16
 	n := m.Len()
@@ -25,44 +32,36 @@ func (m *Matrix) IsSymmetric(team *parallel.Team) bool {
 			}
 		}
 	}
-	var broken atomic.Bool
-	team.For(n, parallel.Chunks(n, countingBlocks(team, n, len(m.Col))), func(_, lo, hi int) {
-		if !m.haveTwins(lo, hi) {
-			broken.Store(true)
-		}
-	})
-	return !broken.Load()
+	keys := [4]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64(), rand.Uint64()}
+	var balance atomic.Uint64
+	team.For(n, m.grain(), func(_, lo, hi int) { balance.Add(m.imbalance(lo, hi, &keys)) })
+	return balance.Load() == 0
 }
 
-// haveTwins reports whether every arc that leaves [lo, hi) has its opposite.
-// Tails ascend, so each opposite must be the next unread arc of its row.
-func (m *Matrix) haveTwins(lo, hi int) bool {
-	next := pages.Make[int](m.Len())
-	for u := range next {
-		next[u] = m.Start[u] + countBelow(m.Row(u), int32(lo))
-	}
-	col := m.Col
+func (m *Matrix) imbalance(lo, hi int, keys *[4]uint64) (sum uint64) {
 	for v := lo; v < hi; v++ {
-		weights := m.RowWeights(v)
-		for i, u := range m.Row(v) {
-			twin := next[u]
-			next[u]++
-			if twin == len(col) || int(col[twin]) != v || weights != nil && m.Weight[twin] != weights[i] {
-				return false
+		weights, tail := m.RowWeights(v), int32(v)
+		for i, head := range m.Row(v) {
+			ends, weight := uint64(min(tail, head))<<32|uint64(max(tail, head)), uint64(0)
+			if weights != nil {
+				weight = math.Float64bits(weights[i])
 			}
+			hash := fold(fold(ends^keys[0], weight^keys[1])^keys[2], keys[3])
+			sum += hash * uint64(bit(tail < head)-bit(head < tail))
 		}
 	}
-	for u, end := range next {
-		if end > m.Start[u+1] {
-			return false
-		}
-	}
-	return true
+	return sum
+}
+
+// fold mixes two words by the halves of their product, as Go's own map hash does.
+func fold(x, y uint64) uint64 {
+	high, low := bits.Mul64(x, y)
+	return high ^ low
 }
 
 // countBelow is a binary search of an ascending row that does not branch on it.
 func countBelow(row []int32, limit int32) int {
-	if len(row) == 0 || limit == 0 {
+	if len(row) == 0 {
 		return 0
 	}
 	first := 0
