@@ -81,19 +81,9 @@ func MaxLikelihood(e *spectral.Embedding, opt *Options) (*Likelihood, error) {
 	case !(o.Tolerance >= 0 && o.Tolerance <= math.MaxFloat64) || o.MaxIterations < 0:
 		return nil, fault.Invalidf("oos: Tolerance is %v and MaxIterations %d; both must be finite and not negative", o.Tolerance, o.MaxIterations)
 	}
-	if e.Y == nil {
-		return newLikelihood(e, e.X, o)
-	}
-	out, err := newLikelihood(e, e.Y, o)
-	if err != nil {
-		return nil, err
-	}
-	in, err := newLikelihood(e, e.X, o)
-	if err != nil {
-		return nil, err
-	}
-	out.reverse, in.reverse = in, out
-	return out, nil
+	return bothWays(e,
+		func(x *mat.Dense, _ []float64) (*Likelihood, error) { return newLikelihood(e, x, o) },
+		func(out, in *Likelihood) { out.reverse, in.reverse = in, out })
 }
 
 func newLikelihood(e *spectral.Embedding, x *mat.Dense, o Options) (*Likelihood, error) {
@@ -181,12 +171,20 @@ func (l *Likelihood) prepare() bool {
 	return allFinite(p) && least > 0 && most < 1
 }
 
-// Dims returns the number of fitted vertices and the length of a position.
-func (l *Likelihood) Dims() (vertices, dim int) {
+// Len returns the number of fitted vertices.
+func (l *Likelihood) Len() int {
 	if l == nil {
-		return 0, 0
+		return 0
 	}
-	return l.n, l.dim
+	return l.n
+}
+
+// Dim returns the length of a position.
+func (l *Likelihood) Dim() int {
+	if l == nil {
+		return 0
+	}
+	return l.dim
 }
 
 // Epsilon returns the ε in use.

@@ -70,18 +70,27 @@ func LeastSquares(e *spectral.Embedding) (*Linear, error) {
 	if err := checkEmbedding(e); err != nil {
 		return nil, err
 	}
-	if e.Y == nil {
-		return newLinear(e, e.X, e.OutDegree)
+	return bothWays(e, func(x *mat.Dense, degrees []float64) (*Linear, error) {
+		f, err := newFrame(e, x)
+		if err != nil {
+			return nil, err
+		}
+		return newLinear(e, f, x, degrees, newSelfLoop(e))
+	}, func(out, in *Linear) { out.reverse, in.reverse = in, out })
+}
+
+// bothWays builds the extension for out-arcs, and if the graph is directed links
+// it to one for in-arcs. Each is built on the far ends of its arcs.
+func bothWays[T any](e *spectral.Embedding, build func(x *mat.Dense, degrees []float64) (*T, error), link func(out, in *T)) (*T, error) {
+	in, err := build(e.X, e.OutDegree)
+	if err != nil || e.Y == nil {
+		return in, err
 	}
-	out, err := newLinear(e, e.Y, e.InDegree)
+	out, err := build(e.Y, e.InDegree)
 	if err != nil {
 		return nil, err
 	}
-	in, err := newLinear(e, e.X, e.OutDegree)
-	if err != nil {
-		return nil, err
-	}
-	out.reverse, in.reverse = in, out
+	link(out, in)
 	return out, nil
 }
 
@@ -93,17 +102,13 @@ func checkEmbedding(e *spectral.Embedding) error {
 }
 
 // newLinear returns the extension for edges to vertices with coordinates x and the given degrees.
-func newLinear(e *spectral.Embedding, x *mat.Dense, degrees []float64) (*Linear, error) {
-	f, err := newFrame(e, x)
-	if err != nil {
-		return nil, err
-	}
+func newLinear(e *spectral.Embedding, f frame, x *mat.Dense, degrees []float64, loop *selfLoop) (*Linear, error) {
 	n, dim := x.Dims()
 	l := &Linear{
 		method: e.Method, weighted: e.Weighted, n: n, dim: dim,
 		projection: pages.Make[float64](n * dim),
 		toEdges:    product(f.fromPosition, f.fromPosition.T()),
-		selfLoop:   newSelfLoop(e),
+		selfLoop:   loop,
 	}
 	if e.Method != spectral.MethodAdjacency {
 		l.regularization, l.degrees = e.Regularization, slices.Clone(degrees)
@@ -140,12 +145,20 @@ func (l *Linear) prepare() {
 
 func (l *Linear) row(i int) []float64 { return l.projection[i*l.dim:][:l.dim] }
 
-// Dims returns the number of fitted vertices and the length of a position.
-func (l *Linear) Dims() (vertices, dim int) {
+// Len returns the number of fitted vertices.
+func (l *Linear) Len() int {
 	if l == nil {
-		return 0, 0
+		return 0
 	}
-	return l.n, l.dim
+	return l.n
+}
+
+// Dim returns the length of a position.
+func (l *Linear) Dim() int {
+	if l == nil {
+		return 0
+	}
+	return l.dim
 }
 
 // Reverse returns the extension for the other direction of a directed graph:

@@ -297,8 +297,8 @@ func TestEmptyExtensions(t *testing.T) {
 		for _, err := range []error{l.Embed(nil, nil, nil), l.Covariance(&mat.SymDense{}, nil), batchErr, saveErr} {
 			wantInvalid(t, err, "LeastSquares")
 		}
-		if n, dim := l.Dims(); n != 0 || dim != 0 {
-			t.Errorf("Dims = %d, %d", n, dim)
+		if n, dim := l.Len(), l.Dim(); n != 0 || dim != 0 {
+			t.Errorf("%d vertices in %d dimensions", n, dim)
 		}
 	}
 	for _, l := range []*Likelihood{nil, {}} {
@@ -307,8 +307,8 @@ func TestEmptyExtensions(t *testing.T) {
 		for _, err := range []error{l.Embed(nil, nil), l.Covariance(&mat.SymDense{}, nil), batchErr, saveErr} {
 			wantInvalid(t, err, "MaxLikelihood")
 		}
-		if n, dim := l.Dims(); n != 0 || dim != 0 || l.Epsilon() != 0 {
-			t.Errorf("Dims = %d, %d", n, dim)
+		if n, dim := l.Len(), l.Dim(); n != 0 || dim != 0 || l.Epsilon() != 0 {
+			t.Errorf("%d vertices in %d dimensions", n, dim)
 		}
 	}
 }

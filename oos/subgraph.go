@@ -22,18 +22,27 @@ type Extended struct {
 	// X and Y have a row for every vertex of the whole graph, with the meaning
 	// that they have in Fit. Y is nil when the graph is undirected.
 	X, Y *mat.Dense
-	// Fit is the embedding of the subgraph. Its vertex i is sample[i].
+	// Fit is the embedding of the subgraph. Its vertex i is Fitted[i].
 	Fit *spectral.Embedding
-	// Unreached lists, in order, the vertices with no arc to or from the
-	// sample. Nothing is known about them, and they lie at the origin.
-	Unreached []int
+	// Fitted is the sample, in its order, without its fragments.
+	Fitted []int
+	// Hops is 0 for a fitted vertex, 1 for one placed from its arcs to fitted
+	// vertices, 2 for one placed from its arcs to those, and so on up to 8. It
+	// is −1 for a vertex that was not reached, which lies at the origin.
+	Hops []int
 }
 
 // FitAndExtend embeds the subgraph of g on the distinct vertices in sample, and
-// places every other vertex by [LeastSquares] from its arcs to the sample. It
-// trades accuracy for time: a random share s of the vertices holds s² of the
-// arcs, and errors grow about as 1/√s (Levin et al. 2021). It suits graphs in
-// which a vertex keeps tens of neighbours in the sample.
+// places the other vertices by [LeastSquares] from their arcs to it. It trades
+// accuracy for time: a random share s of the vertices holds s² of the arcs, and
+// errors grow about as 1/√s (Levin et al. 2021). It does best when a vertex
+// keeps tens of neighbours in the sample.
+//
+// Sampling a sparse graph cuts vertices off. One with no arc to the sample is
+// placed by the same formula from the neighbours placed before it. A fragment of
+// the subgraph, which is a component under a twentieth the size of the largest
+// that g joins to other vertices, is extended to rather than fitted, since each
+// would take an axis of a Laplacian embedding for itself.
 //
 // To fit m random vertices, pass rand.Perm(g.Len())[:m]. The dimension and
 // Options.Spectral go to embed.
@@ -45,47 +54,57 @@ func FitAndExtend(ctx context.Context, g graph.Graph, sample []int, embed Embedd
 	if err != nil {
 		return nil, fmt.Errorf("oos: %w", err)
 	}
-	sub, err := graph.Subgraph(whole, sample)
-	if err != nil {
-		return nil, fmt.Errorf("oos: the sample: %w", err)
-	}
-	o, out := opt.orDefault(), sparse.Of(whole)
+	o := opt.orDefault()
 	team := parallel.NewTeam(ctx, o.Workers)
 	defer team.Close()
-	fitting := o.forSpectral()
-	// The sample of a directed graph may happen to be symmetric.
-	fitting.Directed = fitting.Directed || !out.IsSymmetric(team)
-	fit, err := embed(ctx, sub, dim, &fitting)
+	out, in, fitting := sparse.Of(whole), sparse.Of(whole), o.forSpectral()
+	if !out.IsSymmetric(team) {
+		in, fitting.Directed = out.Transpose(team), true // even if the sample is symmetric
+	}
+	r := &Extended{}
+	sub, err := graph.Subgraph(whole, sample)
+	if err == nil {
+		sub, r.Fitted, err = withoutFragments(team, sub, sample, out, in)
+	}
+	if err == nil {
+		r.Fit, err = embed(ctx, sub, dim, &fitting)
+	}
 	if err != nil {
 		return nil, cmp.Or(team.Err(), fmt.Errorf("oos: the sample: %w", err))
 	}
-	extension, err := LeastSquares(fit)
-	if err != nil {
+	if err := checkEmbedding(r.Fit); err != nil {
 		return nil, err
 	}
-	if extension.n != len(sample) {
-		return nil, fault.Invalidf("oos: embed returned %d rows for a sample of %d", extension.n, len(sample))
+	if rows, _ := r.Fit.X.Dims(); rows != len(r.Fitted) {
+		return nil, fault.Invalidf("oos: embed returned %d rows for %d vertices", rows, len(r.Fitted))
 	}
+	if err := r.spread(team, out, in, parallel.NewMeter(o.Progress, "extend", maxHops)); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
 
-	s := sampleIndex{position: sparse.Positions(out.Len(), nil), reached: make([]bool, out.Len())}
+// withoutFragments returns what is left of the subgraph and of the sample.
+func withoutFragments(team *parallel.Team, sub *graph.CSR, sample []int, out, in *sparse.Matrix) (*graph.CSR, []int, error) {
+	const smallestShare = 20
+	piece, count := sparse.Of(sub).WeakComponents(team)
+	sizes, cutArcs, largest := make([]int, count), make([]int, count), 0
 	for i, v := range sample {
-		s.position[v] = int32(i)
+		sizes[piece[i]]++
+		cutArcs[piece[i]] += out.Degree(v) + in.Degree(v) - 2*sub.OutDegree(i)
+		largest = max(largest, sizes[piece[i]])
 	}
-	result := &Extended{Fit: fit}
-	if result.X, err = s.extend(ctx, out, extension, fit.X, opt); err != nil {
-		return nil, err
-	}
-	if fit.Y != nil {
-		if result.Y, err = s.extend(ctx, out.Transpose(team), extension.Reverse(), fit.Y, opt); err != nil {
-			return nil, err
+	var kept, vertices []int
+	for i, v := range sample {
+		if sizes[piece[i]]*smallestShare >= largest || cutArcs[piece[i]] == 0 {
+			kept, vertices = append(kept, i), append(vertices, v)
 		}
 	}
-	for v, reached := range s.reached {
-		if !reached {
-			result.Unreached = append(result.Unreached, v)
-		}
+	if len(kept) == len(sample) {
+		return sub, vertices, nil
 	}
-	return result, nil
+	sub, err := graph.Subgraph(sub, kept)
+	return sub, vertices, err
 }
 
 // forSpectral returns o.Spectral, with o's Workers and Progress unless it has its own.
@@ -96,42 +115,4 @@ func (o *Options) forSpectral() spectral.Options {
 		fitting.Progress = o.Progress
 	}
 	return fitting
-}
-
-// A sampleIndex relates the vertices of a graph to a sample of them.
-type sampleIndex struct {
-	position []int32 // in the sample, or −1
-	reached  []bool
-}
-
-// extend returns the fitted rows for the sample, and for every other vertex what
-// l makes of its row of arcs.
-func (s sampleIndex) extend(ctx context.Context, arcs *sparse.Matrix, l *Linear, fitted *mat.Dense, opt *Options) (*mat.Dense, error) {
-	return embedChunks(ctx, arcs.Len(), l.dim, l.grain(len(arcs.Col)/arcs.Len()), opt, func(_, lo, hi int, dst []float64) error {
-		var neighbors []int
-		var weights []float64
-		for v := lo; v < hi; v++ {
-			neighbors, weights = s.arcsToSample(neighbors[:0], weights[:0], arcs, v)
-			s.reached[v] = s.reached[v] || len(neighbors) > 0
-			w := dst[(v-lo)*l.dim:][:l.dim]
-			if i := s.position[v]; i >= 0 {
-				copy(w, fitted.RawRowView(int(i)))
-			} else if err := l.Embed(w, neighbors, weights); err != nil {
-				return fmt.Errorf("%w (vertex %d)", err, v)
-			}
-		}
-		return nil
-	})
-}
-
-func (s sampleIndex) arcsToSample(neighbors []int, weights []float64, arcs *sparse.Matrix, v int) ([]int, []float64) {
-	for arc := arcs.Start[v]; arc < arcs.Start[v+1]; arc++ {
-		if i := s.position[arcs.Col[arc]]; i >= 0 {
-			neighbors = append(neighbors, int(i))
-			if arcs.Weight != nil {
-				weights = append(weights, arcs.Weight[arc])
-			}
-		}
-	}
-	return neighbors, weights
 }
