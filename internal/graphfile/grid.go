@@ -114,7 +114,7 @@ func (b *body) gridSizeError(found string) error {
 const minGridWidth = 5
 
 // findGrid sets the layout of a table that is an adjacency matrix.
-func (l *layout) findGrid(rows []row, end cursor) bool {
+func (l *layout) findGrid(rows []row, more bool) bool {
 	if l.opt.Source+l.opt.Weight != "" {
 		return false
 	}
@@ -124,7 +124,7 @@ func (l *layout) findGrid(rows []row, end cursor) bool {
 	switch {
 	case names != nil && l.opt.Header != Absent && (l.opt.Adjacency || len(names) > 3 || !countsFrom(0, names)):
 		g.n, g.named = len(names), true
-		if !l.opt.Adjacency && (len(rest) > g.n || end.done() && len(rest) < min(g.n, sampleRows-1) || !allNumbers(rest, 1)) {
+		if !l.opt.Adjacency && (len(rest) > g.n || !more && len(rest) < g.n || !allNumbers(rest, 1)) {
 			return false
 		}
 	case !l.opt.Adjacency && (g.n < minGridWidth || len(rest) > g.n || len(rest) < 2 || !allNumbers(rest, 0)):

@@ -38,7 +38,7 @@ type sample struct {
 	separator byte
 	comments  []row // those above the first row
 	rows      []row
-	end       cursor
+	full      bool // more rows may follow
 }
 
 // newSample leaves out lines like "#go #rust" unless there are no others.
@@ -56,7 +56,7 @@ func newSample(top cursor, separator byte, comments Presence) sample {
 
 func splitSample(c cursor, separator byte, isComment func(mark) bool) sample {
 	s, cutter, afterBlank := sample{separator: separator}, newSplitter(separator), false
-	for size := 0; !c.done() && len(s.rows) < sampleRows && (size < sampleBytes || len(s.rows) < 3); {
+	for size := 0; !c.done() && !s.full; {
 		r := row{line: c.line, after: c, afterBlank: afterBlank}
 		r.text = r.after.nextLine()
 		if isComment(markOf(r.text)) {
@@ -71,10 +71,10 @@ func splitSample(c cursor, separator byte, isComment func(mark) bool) sample {
 		}
 		if afterBlank = len(cutter.fields) == 0; !afterBlank {
 			r.fields, r.after = stringsOf(cutter.fields), c
-			s.rows, size = append(s.rows, r), size+len(r.text)
+			s.rows, size = append(s.rows, r), size+len(r.text)+2
+			s.full = sampleIsFull(len(s.rows), size)
 		}
 	}
-	s.end = c
 	return s
 }
 

@@ -27,7 +27,11 @@ const (
 	// that they pass sampleBytes.
 	sampleRows  = 100
 	sampleBytes = 1 << 20
+	// maxHashtags ends the sample of a file whose labels start as comments do.
+	maxHashtags = 10_000
 )
+
+func sampleIsFull(rows, size int) bool { return rows >= sampleRows || rows >= 3 && size >= sampleBytes }
 
 var errLongLine = fault.Newf(fault.ErrTooLarge, "the line is longer than %d MiB", maxLine>>20)
 
@@ -111,22 +115,22 @@ func (s *stream) failure(line int) error {
 // reaches: all leading comments, and then the sample's rows.
 func (s *stream) top(skip int) (cursor, error) {
 	var (
-		text              []byte
-		start, at         int
-		line, rows, total = 1, 0, 0
+		text                             []byte
+		start, at, rows, total, hashtags int
 	)
-	for rows <= sampleRows && (total < sampleBytes || rows < 3) {
+	for line := 1; !sampleIsFull(rows, total) && hashtags < maxHashtags; line++ {
 		if at == len(text) {
 			if text = s.next(text, min(s.blockSize, 16<<10)); at == len(text) {
 				return cursor{text[start:], skip + 1}, s.failure(line)
 			}
 		}
 		content, size := cutLine(text[at:])
-		at, line = at+size, line+1
-		if line-1 <= skip {
+		if at += size; line <= skip {
 			start = at
-		} else if len(trim(content)) > 0 && markOf(content) != comment {
+		} else if m := markOf(content); m == unmarked && len(trim(content)) > 0 {
 			rows, total = rows+1, total+size
+		} else if m == hashtag && content[0] == '#' {
+			hashtags++
 		}
 	}
 	return cursor{text[start:], skip + 1}, nil

@@ -22,7 +22,7 @@ func tableLayout(top cursor, opt Options) (*layout, error) {
 	l.separator = s.separator
 	if l.readComments(s.comments); len(s.rows) == 0 {
 		if l.declared.entries == none {
-			return nil, fault.Invalidf("there are no arcs and no header")
+			return nil, fault.Invalidf("there are no arcs and no header; if labels start with # or %%, set ReadOptions.Comments")
 		}
 		l.integers, l.least, l.most = true, 2, 2
 		return l, nil
@@ -30,14 +30,14 @@ func tableLayout(top cursor, opt Options) (*layout, error) {
 	if l.declared.konect {
 		return l, l.konectColumns(s.rows)
 	}
-	if l.findGrid(s.rows, s.end) {
+	if l.findGrid(s.rows, s.full) {
 		return l, nil
 	}
 	rows, named, err := l.skipTitles(s)
 	if err != nil {
 		return nil, err
 	}
-	if !named && len(rows) < len(s.rows) && l.findGrid(rows, s.end) {
+	if !named && len(rows) < len(s.rows) && l.findGrid(rows, s.full) {
 		return l, nil
 	}
 	rows = l.takeHeader(s, rows, named)

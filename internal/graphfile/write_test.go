@@ -1,0 +1,154 @@
+package graphfile
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+	"github.com/latentgraph/latentgraph/internal/testkit"
+)
+
+var oddLabels = []string{
+	"007", "7", "0", "1", "-1", "1.0", "source", "target", "weight", "a b", " a", "a ", " ", "a,b", "a;b", "a\tb", "a|b", `"`, `a"b`, "a\nb", "\r", "\r\n",
+	"#", "#a", "# a", "%", "// a", "{}", "{'a': 1}", "(1", "=1+1", "+a", "@a", "\t=a", " =a", "'=a", "''=a", "'", "NA", "\ufeff", "\u00a0a", "李", "\x1a",
+}
+
+// checkRoundTrip writes a graph in both formats and reads it back.
+func checkRoundTrip(m *sparse.Matrix, labels []string) error {
+	var market, list bytes.Buffer
+	if err := errors.Join(WriteMatrixMarket(nil, &market, m, labels), WriteEdgeList(nil, &list, m, labels)); err != nil {
+		return err
+	}
+	back, backLabels, err := Read(nil, bytes.NewReader(market.Bytes()), Options{MaxVertices: m.Len()})
+	if err != nil || !sameMatrix(m, back) || !slices.Equal(labels, backLabels) {
+		return errors.Join(fmt.Errorf("%q reads back as another graph", &market), err)
+	}
+	back, backLabels, err = Read(nil, bytes.NewReader(list.Bytes()), Options{})
+	if err != nil || !maps.Equal(weightsByLabel(m, labels), weightsByLabel(back, backLabels)) ||
+		!slices.Equal(slices.Sorted(slices.Values(labels)), slices.Sorted(slices.Values(backLabels))) {
+		return errors.Join(fmt.Errorf("%q reads back as another graph", &list), err)
+	}
+	return nil
+}
+
+func TestRoundTrip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		labels := rapid.SliceOfDistinct(rapid.SampledFrom(oddLabels), rapid.ID).Draw(t, "labels")
+		var arcs sparse.Arcs[int]
+		if len(labels) > 0 {
+			vertex := rapid.IntRange(0, len(labels)-1)
+			arcs.From = rapid.SliceOf(vertex).Draw(t, "from")
+			arcs.To = rapid.SliceOfN(vertex, len(arcs.From), len(arcs.From)).Draw(t, "to")
+		}
+		if rapid.Bool().Draw(t, "weighted") {
+			arcs.Weight = rapid.SliceOfN(rapid.Float64Range(0, 1e300), len(arcs.From), len(arcs.From)).Draw(t, "weights")
+		}
+		m, err := sparse.Assemble(nil, len(labels), arcs)
+		if err == nil {
+			err = checkRoundTrip(m, labels)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestEveryPairOfOddLabelsRoundTrips(t *testing.T) {
+	m := &sparse.Matrix{Start: []int{0, 1, 1}, Col: []int32{1}}
+	for _, a := range oddLabels {
+		for _, b := range oddLabels {
+			if a == b {
+				continue
+			}
+			if err := checkRoundTrip(m, []string{a, b}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func TestLongPathRoundTrips(t *testing.T) {
+	const n = 10 * writeGrain
+	m, labels, err := Read(nil, strings.NewReader(repeat("v%d v%d\n", n)), Options{})
+	if err == nil {
+		err = checkRoundTrip(m, labels)
+	}
+	if err != nil {
+		t.Fatalf("%.200v", err)
+	}
+}
+
+func TestTableHoldsNoFormula(t *testing.T) {
+	values := mat.NewDense(len(oddLabels), 1, nil)
+	for v, value := range []float64{math.Inf(1), math.Inf(-1), -0.1, 1234567, 5e-324} {
+		values.Set(v, 0, value)
+	}
+	var text bytes.Buffer
+	if err := WriteTable(nil, &text, oddLabels, []string{"=x"}, values); err != nil {
+		t.Fatal(err)
+	}
+	rows := testkit.Must(csv.NewReader(&text).ReadAll())(t)
+	if !slices.Equal(rows[0], []string{"label", "'=x"}) || rows[4][1] != "1234567" {
+		t.Errorf("the table starts %q", rows[:5])
+	}
+	for v, label := range oddLabels {
+		got := rows[v+1]
+		if strings.IndexAny(strings.TrimLeft(got[0], " "), "=+-@\t\r") == 0 {
+			t.Errorf("%q is a formula", got[0])
+		}
+		if label = strings.ReplaceAll(label, "\r\n", "\n"); got[0] != label && got[0] != "'"+label {
+			t.Errorf("%q became %q", label, got[0])
+		}
+		if value, _ := strconv.ParseFloat(got[1], 64); value != values.At(v, 0) || strings.Contains(got[1], "Inf") {
+			t.Errorf("%v became %s", values.At(v, 0), got[1])
+		}
+	}
+}
+
+// FuzzRead checks that any bytes give an error of a known kind or a graph that
+// survives writing, whatever the size of the blocks.
+func FuzzRead(f *testing.F) {
+	for _, c := range slices.Concat(slices.Concat(tables...), slices.Concat(marketFiles...)) {
+		f.Add(c.text, uint16(0))
+	}
+	for i, c := range slices.Concat(ambiguousTables, slices.Concat(brokenTables...), slices.Concat(brokenMarketFiles...)) {
+		f.Add(c.text, uint16(i*i*i))
+	}
+	f.Fuzz(func(t *testing.T, text string, choices uint16) {
+		opt := optionsFrom(int(choices))
+		got, err := outcome(t, text, opt)
+		if err != nil {
+			if !errors.Is(err, fault.ErrInvalid) && !errors.Is(err, fault.ErrTooLarge) {
+				t.Fatalf("an error of no kind: %s", got)
+			}
+			return
+		}
+		m, labels, _ := Read(nil, strings.NewReader(text), opt)
+		if err := checkRoundTrip(m, labels); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func optionsFrom(choices int) Options {
+	choose := func(n int) int { choice := choices % n; choices /= n; return choice }
+	opt := Options{MaxVertices: 1000, Header: Presence(choose(3)), Comments: Presence(choose(3)), SkipLines: choose(2)}
+	opt.Separator, opt.Decimal = []rune{0, ' ', ',', '\t'}[choose(4)], []rune{0, '.', ','}[choose(3)]
+	direction, columns, weights := choose(3), choose(4), choose(4)
+	opt.Undirected, opt.Directed, opt.IgnoreCounts = direction == 1, direction == 2, choose(2) == 1
+	opt.Source, opt.Target, opt.Adjacency = []string{"", "", "3", "a"}[columns], []string{"", "", "1", "b"}[columns], columns == 1
+	opt.Weight, opt.Unweighted = []string{"", "", "3", "w"}[weights], weights == 1
+	return opt
+}
