@@ -57,7 +57,7 @@ func (c extendCase) compare(s *suite, input string, n int) error {
 	if err != nil {
 		return err
 	}
-	neighbors, weights := c.draw(rng, min(n, 200_000), n)
+	neighbors, weights := c.draw(rng, min(n, 200_000, 3_200_000/c.dim), n)
 	var placed *mat.Dense
 	return s.compare(trial{
 		operation: "least-squares extension", input: input, size: n,

@@ -20,7 +20,7 @@ import (
 	"github.com/latentgraph/latentgraph/spectral"
 )
 
-var splits = flag.Int("splits", 2, "random splits of LastFM Asia to average over; above 2 the likelihood is scored too")
+var scoreLikelihood = flag.Bool("likelihood", false, "score the likelihood extension on LastFM Asia too, which takes a minute")
 
 func readUndirected(t *testing.T, name string) *graph.CSR {
 	t.Helper()
@@ -76,18 +76,18 @@ func TestHeldOutUsersAreClassifiedAsAfterARefit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	const dim = 32
+	const dim, splits = 32, 10 // the loss on one split varies by most of a point
 	g, countries := lastFM(t)
 	for _, name := range []string{"ASE", "LSE"} {
 		refit := testkit.Must(embedders[name](t.Context(), g, dim, nil))(t).X
 		var refitMean, extendedMean, worst float64
-		for split := range *splits {
+		for split := range splits {
 			order := synth.Rand(uint64(split)).Perm(g.Len())
 			train, test := order[:len(order)*4/5], order[len(order)*4/5:]
 			r := testkit.Must(FitAndExtend(t.Context(), g, train, embedders[name], dim, nil))(t)
 			want, got := accuracy(refit, countries, train, test), accuracy(r.X, countries, train, test)
-			refitMean, extendedMean, worst = refitMean+want/float64(*splits), extendedMean+got/float64(*splits), max(worst, want-got)
-			if name == "ASE" && *splits > 2 {
+			refitMean, extendedMean, worst = refitMean+want/splits, extendedMean+got/splits, max(worst, want-got)
+			if name == "ASE" && *scoreLikelihood {
 				logLikelihoodAccuracy(t, g, r, countries, test)
 			}
 		}
