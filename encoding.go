@@ -1,0 +1,56 @@
+package latentgraph
+
+import (
+	"fmt"
+
+	"github.com/latentgraph/latentgraph/internal/codec"
+	"github.com/latentgraph/latentgraph/internal/fault"
+)
+
+const modelKind = "latentgraph.Model"
+
+// MarshalBinary saves m, with the arcs of its graph, in the library's versioned,
+// checksummed format. That takes 4 bytes an arc, and 8 a vertex for each axis,
+// the scale and the degree.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	w := codec.NewWriter(modelKind)
+	w.Float(m.dim)
+	w.Int(m.axes)
+	w.Sparse(m.arcs)
+	w.Floats(m.scale)
+	w.Dense(m.layout)
+	w.Float(m.fit.Arcs)
+	w.Float(m.fit.Spectrum)
+	w.Bool(m.fit.Symmetric)
+	w.Bool(m.fit.RefinedCoords)
+	w.Bool(m.fit.RefinedScale)
+	return w.Seal(), nil
+}
+
+// UnmarshalBinary loads what MarshalBinary saved; it then gives the same bits.
+// Data that is cut or corrupt gives ErrInvalid and leaves m as it was.
+func (m *Model) UnmarshalBinary(data []byte) error {
+	if m == nil {
+		return fault.Invalidf("latentgraph: cannot load into a nil *Model; use new(Model)")
+	}
+	r := codec.NewReader(data, modelKind)
+	g := geometry{
+		dim: r.Float(), axes: r.Int(), arcs: r.Sparse(), scale: r.Floats(), layout: r.Dense(),
+		fit: Fit{Arcs: r.Float(), Spectrum: r.Float(), Symmetric: r.Bool(), RefinedCoords: r.Bool(), RefinedScale: r.Bool()},
+	}
+	r.Require(g.dim > 0 && g.dim <= maxDim, "the dimension is %v", g.dim)
+	r.Require(g.layout != nil && g.axes >= 1 && g.axes <= g.layout.RawMatrix().Cols, "the layout lacks some of its %d axes", g.axes)
+	r.RequireFinite("the fit", g.fit.Arcs, g.fit.Spectrum)
+	if err := r.Close(); err != nil {
+		return err
+	}
+	loaded, err := g.model()
+	if err != nil {
+		return fmt.Errorf("latentgraph: cannot load Model: %w", err)
+	}
+	*m = *loaded
+	return nil
+}

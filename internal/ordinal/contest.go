@@ -1,0 +1,73 @@
+package ordinal
+
+import (
+	"math"
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+const (
+	rowGrain    = 256
+	vectorGrain = 8192
+)
+
+// A contest lists, for each vertex, the vertices that decide where its ball
+// ends: its out-neighbours, which belong inside, and then its rivals, the
+// nearest of those that do not.
+type contest struct {
+	team       *parallel.Team
+	arcs, both *sparse.Matrix // both has the arcs in both directions
+	n, dim     int
+	rows       *sparse.Matrix // room for each list
+	size       []int32        // how much of the room is used
+	inverse    []float64      // 1/radius
+	loosest    []float64      // the least inverse allowed
+	standing   []float64      // the first inverse over its neighbours' mean, at most 1
+	margin     float64        // the half-width of a rim, as a share of the radius
+	scouts     []scout        // one for each worker
+	forces     *scatter
+}
+
+func newContest(team *parallel.Team, arcs *sparse.Matrix, dim int) *contest {
+	n := arcs.Len()
+	start := make([]int, n+1)
+	for v := range n {
+		if k := arcs.Degree(v); k > 0 {
+			start[v+1] = 3*k + 2*dim
+		}
+	}
+	return &contest{
+		team: team, arcs: arcs, both: arcs.Undirected(team), n: n, dim: dim,
+		rows: sparse.Allocate(start, false), size: make([]int32, n),
+		inverse: make([]float64, n), loosest: make([]float64, n),
+		scouts: make([]scout, team.Size()),
+	}
+}
+
+// row returns v's list and the number of out-neighbours at its head. The list
+// is empty if v has no out-neighbours or no rivals.
+func (c *contest) row(v int) (list []int32, inside int) {
+	return c.rows.Row(v)[:c.size[v]], c.arcs.Degree(v)
+}
+
+// distances returns the distances from v to the listed vertices, reusing dst.
+// Like every layout in this package, x holds one axis after another.
+func (c *contest) distances(dst, x []float64, v int, list []int32) []float64 {
+	dst = slices.Grow(dst[:0], len(list))[:len(list)]
+	clear(dst)
+	for ; len(x) > c.n; x = x[c.n:] {
+		centre := x[v]
+		for i, u := range list {
+			gap := x[u] - centre
+			dst[i] += gap * gap
+		}
+	}
+	centre := x[v]
+	for i, u := range list {
+		gap := x[u] - centre
+		dst[i] = math.Sqrt(dst[i] + gap*gap)
+	}
+	return dst
+}

@@ -1,0 +1,95 @@
+package ordinal
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
+)
+
+// missed returns the share of arcs that lose their place to a rival, in a
+// sample of the vertices.
+func (c *contest) missed(x []float64) float64 {
+	var dist []float64
+	var lost, all int
+	for v := 0; v < c.n; v += 1 + c.n/2048 {
+		list, inside := c.row(v)
+		if len(list) == 0 {
+			continue
+		}
+		dist = c.distances(dist, x, v, list)
+		neighbors, rivals := dist[:inside], dist[inside:]
+		slices.Sort(neighbors)
+		slices.Sort(rivals)
+		for i := 0; i < min(inside, len(rivals)) && rivals[i] < neighbors[inside-1-i]; i++ {
+			lost++
+		}
+		all += inside
+	}
+	return float64(lost) / float64(max(all, 1))
+}
+
+// outline returns the lengths of fixed chords across the layout, scaled to unit
+// norm. They change with its shape alone.
+func (c *contest) outline(x []float64) []float64 {
+	const goldenHash = 2654435761
+	chords := make([]float64, min(c.n, 1024))
+	for i := range chords {
+		far := int32(uint64(i+1) * goldenHash % uint64(c.n))
+		c.distances(chords[i:i], x, i*c.n/len(chords), []int32{far})
+	}
+	floats.Scale(1/math.Sqrt(kernel.Dot(chords, chords)+tiny), chords)
+	return chords
+}
+
+// warp tests whether the layout is a flattened picture of a curved space.
+//
+// A map that keeps angles keeps small balls round, so a dome can be laid flat
+// with its arcs intact, at the price of a factor e^s on lengths. It gives itself
+// away by moving the middle of each ball off its vertex, by ε²∇s/2. warp fits
+// s = a·|x − mean|²/2 to the pull on the balls, and returns the standard
+// deviation of s, or 0 if a is within chance.
+func (c *contest) warp(x []float64) float64 {
+	const significant = 4
+	centred, bowl := slices.Clone(x), make([]float64, c.n)
+	for axis := range slices.Chunk(centred, c.n) {
+		floats.AddConst(-mean(axis), axis)
+		for v, at := range axis {
+			bowl[v] += at * at / 2
+		}
+	}
+	pull, stiffness := make([]float64, c.n), make([]float64, c.n)
+	c.team.For(c.n, rowGrain, func(_, lo, hi int) {
+		var p press
+		var lever []float64 // of a on each excess
+		for v := lo; v < hi; v++ {
+			c.press(&p, centred, v)
+			lever = lever[:0]
+			for i, u := range p.heads {
+				var outward float64
+				for a := 0; a < len(x); a += c.n {
+					outward += (centred[a+int(u)] - centred[a+v]) * centred[a+v]
+				}
+				lever = append(lever, outward/(2*c.inverse[v]*p.dist[i]+tiny))
+			}
+			absorbed := kernel.Dot(lever, p.dist) // by the radius
+			pull[v] = kernel.Dot(lever, p.excess)
+			stiffness[v] = kernel.Dot(lever, lever) - absorbed*absorbed/(kernel.Dot(p.dist, p.dist)+tiny)
+		}
+	})
+	if total := mean(pull) * float64(c.n); total*total <= significant*significant*kernel.Dot(pull, pull) {
+		return 0
+	}
+	return math.Abs(mean(pull)/mean(stiffness)) * stat.StdDev(bowl, nil)
+}
+
+func mean(values []float64) float64 {
+	var sum float64
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}

@@ -1,0 +1,146 @@
+package ordinal
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// maxFanOut bounds the neighbours through which a vertex looks for rivals,
+	// which keeps the search linear in the arcs whatever the degree.
+	maxFanOut = 12
+	// A missing arc this deep inside a ball is no sign of a wrong layout: the
+	// graph has lost it, or is built on an annulus.
+	hollow = 0.7
+	// maxSwell bounds how far a radius may outgrow those around it.
+	maxSwell = 3
+)
+
+// enlist draws up the lists for the layout x and the current margin.
+func (c *contest) enlist(x []float64) error {
+	err := c.team.Try(c.n, rowGrain, func(worker, lo, hi int) error {
+		s := &c.scouts[worker]
+		if s.seen == nil {
+			s.seen = make([]int32, c.n)
+		}
+		for v := lo; v < hi; v++ {
+			if c.arcs.Degree(v) > 0 {
+				c.scout(s, v)
+				c.shortlist(s, x, v)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	c.forces = newScatter(c.team, c.n, c.n, c.dim, func(v int) (first, last int) {
+		first, last = v, v
+		list, _ := c.row(v)
+		for _, u := range list {
+			first, last = min(first, int(u)), max(last, int(u))
+		}
+		return first, last
+	})
+	c.tether()
+	return nil
+}
+
+// A scout is one worker's scratch space.
+type scout struct {
+	seen   []int32 // the stamp of the last search that met each vertex
+	stamp  int32
+	found  []int32
+	dist   []float64
+	ranked []uint64
+	_      [64]byte // keeps workers off each other's cache lines
+}
+
+// scout finds v's out-neighbours, and after them possible rivals: its last ones
+// and vertices within two hops. Unlike a spatial search, that costs the same in
+// any dimension.
+func (c *contest) scout(s *scout, v int) {
+	s.stamp++
+	s.seen[v], s.found = s.stamp, s.found[:0]
+	limit := 4*c.arcs.Degree(v) + 32 // each of a hub's neighbours would read all of its row
+	s.collect(c.arcs.Row(v))
+	s.collect(c.both.Row(v))
+	near := len(s.found)
+	for i := range min(near, maxFanOut) {
+		row := c.both.Row(int(s.found[i*near/min(near, maxFanOut)]))
+		s.collect(row[:min(len(row), limit)])
+	}
+	last, _ := c.row(v)
+	s.collect(last)
+}
+
+// collect adds the vertices that the current search has not met.
+func (s *scout) collect(vertices []int32) {
+	count, seen, stamp := len(s.found), s.seen, s.stamp
+	found := slices.Grow(s.found, len(vertices))[:count+len(vertices)]
+	for _, u := range vertices {
+		found[count] = u
+		if seen[u] != stamp {
+			count++
+		}
+		seen[u] = stamp
+	}
+	s.found = found[:count]
+}
+
+// shortlist keeps, of what the scout found, the rivals that could reach v's rim.
+func (c *contest) shortlist(s *scout, x []float64, v int) {
+	room, inside := c.rows.Row(v), c.arcs.Degree(v)
+	s.dist = c.distances(s.dist, x, v, s.found)
+	s.rank(inside)
+	size := min(len(room), len(s.ranked))
+	for i, r := range s.ranked[:size] {
+		room[i], s.dist[i] = int32(uint32(r)), float64(math.Float32frombits(uint32(r>>32)))
+	}
+	if size == inside || s.dist[inside-1] == 0 {
+		c.size[v], c.inverse[v] = 0, 0
+		return
+	}
+	c.inverse[v] = fitBall(s.dist[:size], inside, c.margin, 1/s.dist[inside-1])
+	reach := (1 + max(2*c.margin, 0.5/float64(c.dim))) / c.inverse[v]
+	for size > inside+2*c.dim && s.dist[size-1] > reach {
+		size--
+	}
+	c.size[v] = int32(size)
+}
+
+// rank sorts the neighbours and the rivals by distance, each as a float32 above
+// its vertex. The order also makes the branches of the loss predictable.
+func (s *scout) rank(inside int) {
+	s.ranked = s.ranked[:0]
+	for i, u := range s.found {
+		s.ranked = append(s.ranked, uint64(math.Float32bits(float32(s.dist[i])))<<32|uint64(u))
+	}
+	slices.Sort(s.ranked[:inside])
+	edge := math.Float32frombits(uint32(s.ranked[inside*3/4] >> 32))
+	deep := uint64(math.Float32bits(hollow*edge)) << 32
+	rivals := slices.DeleteFunc(s.ranked[inside:], func(r uint64) bool { return r < deep })
+	slices.Sort(rivals)
+	s.ranked = s.ranked[:inside+len(rivals)]
+}
+
+// tether limits each radius by its neighbours'. Seen from far away all points
+// are equally distant, so a vertex that fits nowhere would gain by leaving.
+func (c *contest) tether() {
+	first := c.standing == nil
+	if first {
+		c.standing = make([]float64, c.n)
+	}
+	c.team.For(c.n, rowGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			var around float64
+			for _, u := range c.arcs.Row(v) {
+				around += c.inverse[u] / float64(c.arcs.Degree(v))
+			}
+			if first && around > 0 {
+				c.standing[v] = min(1, c.inverse[v]/around)
+			}
+			c.loosest[v] = around * c.standing[v] / maxSwell
+		}
+	})
+}

@@ -1,0 +1,60 @@
+package latentgraph
+
+import (
+	"slices"
+
+	"github.com/latentgraph/latentgraph/geodesic"
+	"github.com/latentgraph/latentgraph/internal/fault"
+)
+
+// A Placement is one vertex's place in a model.
+type Placement struct {
+	Coords            []float64
+	LogDensity, Scale float64
+	// Component is the weak component that holds the vertex. A new vertex joins
+	// the one that holds most of its neighbours.
+	Component int
+	// Degree counts the vertex's distinct out-neighbours in Component. Any others
+	// say nothing about its place.
+	Degree int
+}
+
+// Vertex returns the place of one of the model's own vertices.
+func (m *Model) Vertex(v int) (Placement, error) {
+	if v < 0 || v >= m.Len() {
+		return Placement{}, fault.Invalidf("latentgraph: vertex %d is outside the model's %d vertices, which are numbered from 0", v, m.Len())
+	}
+	return m.placement(m.layout.RawRowView(v), m.scale[v], int(m.component[v]), m.arcs.Degree(v)), nil
+}
+
+// Place returns the place of a new vertex with arcs to the given vertices, of
+// which there must be at least one. It leaves the model as it is, and its cost
+// does not depend on the model's size. Package oos describes the method.
+func (m *Model) Place(neighbors []int) (Placement, error) {
+	if err := m.check(); err != nil {
+		return Placement{}, err
+	}
+	p, err := m.placer.Place(neighbors)
+	if err != nil {
+		return Placement{}, err
+	}
+	return m.placement(p.Coords, p.Scale, p.Component, p.Degree), nil
+}
+
+func (m *Model) placement(position []float64, scale float64, component, degree int) Placement {
+	return Placement{slices.Clone(position[:m.axes]), m.logDensity(degree, component, scale), scale, component, degree}
+}
+
+// Metric returns the recovered metric, in which an arc is as long as its tail's
+// scale, for paths and for distances in bulk. A path's hops fall short of the
+// scale, so its length exceeds the distance between refined coordinates.
+func (m *Model) Metric() *geodesic.Metric { return m.orEmpty().metric }
+
+// Distance returns the distance between two vertices under [Model.Metric]. It
+// is +Inf between weak components.
+func (m *Model) Distance(u, v int) (float64, error) { return m.Metric().Distance(u, v) }
+
+// Nearest returns the k vertices nearest to v under [Model.Metric], nearest
+// first. Ties among direct neighbours break by the Jaccard index. The search
+// stops early, so its cost does not depend on the model's size.
+func (m *Model) Nearest(v, k int) ([]geodesic.Neighbor, error) { return m.Metric().Nearest(v, k) }

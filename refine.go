@@ -1,0 +1,105 @@
+package latentgraph
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/latentgraph/latentgraph/internal/ball"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/mds"
+)
+
+// What a refinement must show to be tried and kept. docs/recovery.md gives the reasons.
+const (
+	leastVertices   = 32
+	leastStartShare = 0.05 // of the arcs reproduced, below which the start is no guide
+	leastFinalShare = 0.6
+	mostMissed      = 0.12
+	// Radii follow noise in the arcs sooner than coordinates do.
+	mostMissedForScale = 0.08
+	// If curvature explains more than this of how far the radii are from the
+	// walk's scales, the walk is the nearer to the truth.
+	mostWarp = 0.4
+)
+
+// refineAll refines each part, if the options allow, and measures its fit.
+func refineAll(ctx context.Context, team *parallel.Team, parts []*part, o Options) error {
+	refine, stage := !o.Plain && !o.NoRefine, "fit"
+	if refine {
+		stage = "refinement"
+	}
+	return eachPart(team, parts, stage, o, func(c int, team *parallel.Team, opt *mds.Options) error {
+		p := parts[c]
+		// A space that will not lie flat may still fit, curved, in more axes.
+		for _, axes := range slices.Compact([]int{o.flatAxes(), min(o.layoutAxes(), 2*o.flatAxes()+1)}) {
+			if refine && !p.refinedCoords {
+				if err := p.refine(ctx, team, axes, opt); err != nil {
+					return err
+				}
+			}
+		}
+		p.reproduced = reproduced(team, p.arcs, leading(p.coords, o.Axes))
+		return team.Err()
+	})
+}
+
+// refine tries a refinement in the leading axes, and keeps what the graph bears out.
+func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, opt *mds.Options) error {
+	n := len(p.vertices)
+	// With no more neighbours than unknowns, any vertex can be made to fit.
+	if degree := float64(len(p.arcs.Col)) / float64(n); n < leastVertices || degree <= float64(axes+1) || degree > float64(n)/2 {
+		return nil
+	}
+	start := leading(p.coords, axes)
+	before := reproduced(team, p.arcs, start)
+	if before < leastStartShare {
+		return nil
+	}
+	r, err := mds.Ordinal(ctx, p.arcs, start, opt)
+	if err != nil {
+		return err
+	}
+	logScale, change := p.refinedLogScale(r.Radii)
+	if r.Missed > mostMissed || r.Warp > mostWarp*change || reproduced(team, p.arcs, r.Coords) < max(before, leastFinalShare) {
+		return nil
+	}
+	p.coords.Zero()
+	start.Scale(math.Exp(-ball.Center(logScale)), r.Coords)
+	p.refinedCoords = true
+	if p.refinedScale = !p.symmetric && r.Missed <= mostMissedForScale; p.refinedScale {
+		for v := range p.scale {
+			p.scale[v] = math.Exp(logScale[v])
+		}
+	}
+	return nil
+}
+
+// refinedLogScale returns the logarithms of the radii, and the standard deviation
+// of their differences from the walk's. Where a radius is missing, or too far
+// from the walk's to be believed, the walk's stands.
+func (p *part) refinedLogScale(radii []float64) (logScale []float64, change float64) {
+	const credible = 5
+	logScale = make([]float64, len(radii))
+	var sum, squares float64
+	for v, radius := range radii {
+		logScale[v] = math.Log(p.scale[v])
+		if gap := math.Log(radius) - logScale[v]; math.Abs(gap) < credible {
+			logScale[v] += gap
+			sum, squares = sum+gap, squares+gap*gap
+		}
+	}
+	n := float64(len(radii))
+	return logScale, math.Sqrt(max(0, squares/n-sum*sum/(n*n)))
+}
+
+// leading returns a view of the first axes of coords.
+func leading(coords *mat.Dense, axes int) *mat.Dense {
+	raw := coords.RawMatrix()
+	raw.Cols = axes
+	var view mat.Dense
+	view.SetRawMatrix(raw)
+	return &view
+}
