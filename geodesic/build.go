@@ -37,34 +37,119 @@ func (m *Metric) arrange(team *parallel.Team) {
 	}
 }
 
-// join makes an edge of each arc, or of the shorter of two opposite arcs.
-func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64) {
-	out := arcs.Permute(team, m.vertex)
-	in := out.Transpose(team)
-	length := func(half *sparse.Matrix, arc int, tail int32) float64 {
-		if scale != nil {
-			return scale[m.vertex[tail]]
-		}
-		return half.Weight[arc]
-	}
-	m.edges = *sparse.Generate(team, arcs.Len(), true, func(v int, row *sparse.Row) {
-		first := int32(v) - m.places[m.vertex[v]].local
-		i, iEnd, j, jEnd := out.Start[v], out.Start[v+1], in.Start[v], in.Start[v+1]
-		for i < iEnd || j < jEnd {
-			u, shortest := int32(math.MaxInt32), math.Inf(1)
-			if i < iEnd {
-				u = out.Col[i]
-			}
-			if j < jEnd && in.Col[j] <= u {
-				u = in.Col[j]
-				shortest = length(in, j, u)
-				j++
-			}
-			if i < iEnd && out.Col[i] == u {
-				shortest = min(shortest, length(out, i, int32(v)))
-				i++
-			}
-			row.Add(u-first, shortest)
+// renumber returns the arcs under their inner numbers. Nothing needs the rows
+// sorted, which would take longer than all the rest.
+func (m *Metric) renumber(team *parallel.Team, arcs *sparse.Matrix) *sparse.Matrix {
+	n := arcs.Len()
+	sizes, inner := make([]int, n+1), make([]int32, n)
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			inner[v] = m.bounds[m.places[v].component] + m.places[v].local
+			sizes[v+1] = arcs.Degree(int(m.vertex[v]))
 		}
 	})
+	out := sparse.Allocate(sizes, arcs.Weight != nil)
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			copy(out.Row(v), arcs.Row(int(m.vertex[v])))
+			copy(out.RowWeights(v), arcs.RowWeights(int(m.vertex[v])))
+		}
+		heads := out.Col[out.Start[lo]:out.Start[hi]]
+		for i, u := range heads {
+			heads[i] = inner[u]
+		}
+	})
+	return out
+}
+
+// join makes an edge of each arc, or of the shorter of two opposite arcs.
+func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64) {
+	n := arcs.Len()
+	out := m.renumber(team, arcs)
+	j := joiner{out: out, in: out.Transpose(team)}
+	if scale != nil {
+		j.scale = make([]float64, n)
+	}
+	sizes, marks := make([]int, n+1), make([][]mark, team.Size())
+	eachRow := func(visit func(marks []mark, v int)) {
+		team.For(n, vertexGrain, func(worker, lo, hi int) {
+			if marks[worker] == nil {
+				marks[worker] = make([]mark, n)
+			}
+			for v := lo; v < hi; v++ {
+				visit(marks[worker], v)
+			}
+		})
+	}
+	eachRow(func(marks []mark, v int) {
+		sizes[v+1] = j.degree(marks, v)
+		if scale != nil {
+			j.scale[v] = scale[m.vertex[v]]
+		}
+	})
+	m.edges = *sparse.Allocate(sizes, true)
+	eachRow(func(marks []mark, v int) {
+		j.fill(marks, v, m.edges.Row(v), m.edges.RowWeights(v), int32(v)-m.places[m.vertex[v]].local)
+	})
+}
+
+// A joiner merges each vertex's outgoing and incoming arcs.
+type joiner struct {
+	out, in *sparse.Matrix
+	scale   []float64 // nil if the weights are the lengths
+}
+
+// A mark on a vertex says that it is a head in the row of tail−1, and where.
+type mark struct{ tail, at int32 }
+
+func (j *joiner) degree(marks []mark, v int) int {
+	tail := int32(v + 1)
+	for _, u := range j.out.Row(v) {
+		marks[u].tail = tail
+	}
+	degree := j.out.Degree(v)
+	for _, u := range j.in.Row(v) {
+		degree += bit(marks[u].tail != tail)
+	}
+	return degree
+}
+
+// fill writes the edges of v, with heads that count from first. Which arcs have
+// an opposite cannot be predicted, so it does not branch on that.
+func (j *joiner) fill(marks []mark, v int, heads []int32, lengths []float64, first int32) {
+	tail, size := int32(v+1), int32(j.out.Degree(v))
+	for at, u := range j.out.Row(v) {
+		marks[u], heads[at] = mark{tail, int32(at)}, u-first
+	}
+	own, theirs := math.Inf(1), j.in.RowWeights(v)
+	if j.scale != nil {
+		own = j.scale[v]
+	}
+	for at := range lengths {
+		lengths[at] = own
+	}
+	copy(lengths, j.out.RowWeights(v))
+	for i, u := range j.in.Row(v) {
+		var length float64
+		if j.scale != nil {
+			length = j.scale[u]
+		} else {
+			length = theirs[i]
+		}
+		alone := int32(bit(marks[u].tail != tail))
+		at := marks[u].at + (size-marks[u].at)&-alone
+		shorter := min(math.Float64bits(length)&^signBit, math.Float64bits(lengths[at])&^signBit|uint64(-int64(alone)))
+		heads[at], lengths[at] = u-first, math.Float64frombits(shorter)
+		size += alone
+	}
+}
+
+// Without the sign that −0 has, the bits of lengths order as the lengths do.
+const signBit = 1 << 63
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

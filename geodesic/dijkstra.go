@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/latentgraph/latentgraph/internal/kernel"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -74,6 +75,7 @@ func (s *search) improve(u, parent int32, distance float64) {
 	at := int(s.queue.slot[u])
 	if at >= s.queue.size || s.queue.entries[at].vertex != u {
 		at = s.queue.open()
+		kernel.PrefetchRow(s.edges.Col, s.edges.Weight, s.edges.Start[u])
 	}
 	s.dist[u], s.parent[u] = distance, parent
 	s.queue.lift(at, u, distance)

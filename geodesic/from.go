@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -62,7 +62,7 @@ func (m *Metric) from(team *parallel.Team, count int, source func(row int) int, 
 	if count == 0 {
 		return &mat.Dense{}, nil
 	}
-	dist := mat.NewDense(count, n, nil)
+	dist := mat.NewDense(count, n, pages.Make[float64](count*n))
 	if m.components() > 1 {
 		data := dist.RawMatrix().Data
 		if err := team.Try(len(data), 1<<16, func(_, lo, hi int) error { fill(data[lo:hi], math.Inf(1)); return nil }); err != nil {
@@ -95,25 +95,12 @@ func mirror(team *parallel.Team, data []float64, n int) error {
 	})
 }
 
-func fill(values []float64, value float64) {
+func fill[T any](values []T, value T) {
 	if len(values) > 0 {
 		values[0] = value
 	}
 	for done := 1; done < len(values); {
-		done += copy(values[done:], values[:min(done, 1024)])
+		done += copy(values[done:], values[:min(done, 256)])
 	}
 }
 
-// A request asks for the distances from one source.
-type request struct {
-	source place
-	// row has an entry for each vertex of the graph, or else for each member
-	// of the source's component.
-	row []float64
-}
-
-func sortRequests(requests []request) {
-	slices.SortFunc(requests, func(a, b request) int {
-		return int(cmp.Or(a.source.component-b.source.component, a.source.local-b.source.local))
-	})
-}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -68,7 +69,7 @@ func (m *Metric) Landmarks(ctx context.Context, count int, opt *Options) ([]Cove
 func (m *Metric) allocateCovers(count int, o Options) ([]Cover, error) {
 	var distances float64
 	for c := range m.components() {
-		size := int(m.bounds[c+1] - m.bounds[c])
+		size := m.size(int32(c))
 		distances += float64(min(count, size)) * float64(size)
 	}
 	if err := o.allow(distances, "ask for fewer landmarks"); err != nil {
@@ -82,7 +83,7 @@ func (m *Metric) allocateCovers(count int, o Options) ([]Cover, error) {
 	for c := range covers {
 		lo, hi := int(m.bounds[c]), int(m.bounds[c+1])
 		rows := min(count, hi-lo)
-		covers[c] = Cover{vertices[lo:hi:hi], make([]int, rows), mat.NewDense(rows, hi-lo, nil)}
+		covers[c] = Cover{vertices[lo:hi:hi], make([]int, rows), mat.NewDense(rows, hi-lo, pages.Make[float64](rows*(hi-lo)))}
 	}
 	return covers, nil
 }

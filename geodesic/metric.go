@@ -130,3 +130,6 @@ func (m *Metric) component(index int32) component {
 	edges.Start = edges.Start[lo : hi+1]
 	return component{edges, m.vertex[lo:hi], m.members[lo:hi]}
 }
+
+// size returns the number of vertices in a component.
+func (m *Metric) size(index int32) int { return int(m.bounds[index+1] - m.bounds[index]) }

@@ -76,13 +76,6 @@ func (q *queue) pop() int32 {
 }
 
 func smallest(e *[fanOut]entry) int {
-	left, right := less(e[1].key, e[0].key), 2+less(e[3].key, e[2].key)
-	return left + (right-left)&-less(min(e[2].key, e[3].key), min(e[0].key, e[1].key))
-}
-
-func less(a, b uint64) int {
-	if a < b {
-		return 1
-	}
-	return 0
+	left, right := bit(e[1].key < e[0].key), 2+bit(e[3].key < e[2].key)
+	return left + (right-left)&-bit(min(e[2].key, e[3].key) < min(e[0].key, e[1].key))
 }

@@ -1,35 +1,123 @@
 package geodesic
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
-// answer fills the rows of the requests.
+// A request asks for the distances from one source.
+type request struct {
+	source place
+	// row has an entry for each vertex of the graph, or else for each member
+	// of the source's component.
+	row []float64
+}
+
+// A single is a request for Dijkstra's algorithm.
+type single struct {
+	request
+	order *[]int32 // if not nil, receives the vertices, nearest first
+}
+
+// answer fills the rows of the requests. Sweeps and Dijkstra's algorithm give
+// the same bits, so the choice between them is free to depend on the machine.
 func (m *Metric) answer(team *parallel.Team, requests []request, progress func(string, float64)) error {
-	sortRequests(requests)
-	var work float64
+	var work int
 	for _, r := range requests {
-		work += float64(len(m.component(r.source.component).members))
+		work += m.size(r.source.component)
 	}
-	meter := parallel.NewMeter(progress, "distances", work)
-	return team.Try(len(requests), max(1, int(4096*float64(len(requests))/work)), func(_, lo, hi int) error {
-		var done int
-		for _, r := range requests[lo:hi] {
-			c := m.component(r.source.component)
-			s := m.borrow(&c.Matrix)
-			if err := s.run(team, r.source.local); err != nil {
+	meter := parallel.NewMeter(progress, "distances", float64(work))
+	// A chunk is worth another thread once it visits a few thousand vertices.
+	grain := 1 + vertexGrain/(1+work/max(len(requests), 1))
+	singles, batches := m.schedule(requests, team.Size())
+	err := team.Try(len(singles), grain, func(_, lo, hi int) error {
+		return m.searchEach(team, singles[lo:hi], meter)
+	})
+	if err != nil {
+		return err
+	}
+	sweepers := make([]sweeper, team.Size())
+	return team.Try(len(batches), 1+grain/4, func(worker, lo, hi int) error {
+		for _, b := range batches[lo:hi] {
+			if err := m.answerBatch(team, &sweepers[worker], b, meter); err != nil {
 				return err
 			}
-			for i, v := range c.members {
-				if len(r.row) != len(c.members) {
-					i = int(v)
-				}
-				r.row[i] = s.dist[m.places[v].local]
-			}
-			m.release(s)
-			done += c.Len()
 		}
-		meter.Add(float64(done))
 		return nil
 	})
+}
+
+// schedule divides the requests between the two algorithms. It puts sources
+// that lie close together in one batch, where their waves travel together.
+func (m *Metric) schedule(requests []request, workers int) (singles []single, batches []batch) {
+	slices.SortFunc(requests, func(a, b request) int {
+		return int(cmp.Or(a.source.component-b.source.component, a.source.local-b.source.local))
+	})
+	for lo, hi := 0, 0; lo < len(requests); lo = hi {
+		index := requests[lo].source.component
+		for hi < len(requests) && requests[hi].source.component == index {
+			hi++
+		}
+		group := requests[lo:hi]
+		if !worthSweeping(len(group), m.size(index), workers) {
+			for _, r := range group {
+				singles = append(singles, single{request: r})
+			}
+			continue
+		}
+		plan := &sweepPlan{component: m.component(index)}
+		for i := range guides {
+			at := (2*i + 1) * (len(group) - 1) / (2 * guides)
+			singles = append(singles, single{group[at], &plan.orders[i]})
+			group = slices.Delete(group, at, at+1)
+		}
+		count := parallel.Chunks(len(group), lanes)
+		for i := range count {
+			batches = append(batches, batch{plan, group[i*len(group)/count : (i+1)*len(group)/count]})
+		}
+	}
+	return singles, batches
+}
+
+func (m *Metric) searchEach(team *parallel.Team, singles []single, meter *parallel.Meter) error {
+	visited := 0
+	for _, r := range singles {
+		if err := team.Err(); err != nil {
+			return err
+		}
+		c := m.component(r.source.component)
+		s := m.borrow(&c.Matrix)
+		if err := s.run(team, r.source.local); err != nil {
+			return err
+		}
+		for i, v := range c.members {
+			if len(r.row) != len(c.members) {
+				i = int(v)
+			}
+			r.row[i] = s.dist[m.places[v].local]
+		}
+		if r.order != nil {
+			*r.order = slices.Clone(s.settled)
+		}
+		m.release(s)
+		visited += c.Len()
+	}
+	meter.Add(float64(visited))
+	return nil
+}
+
+func (m *Metric) answerBatch(team *parallel.Team, s *sweeper, b batch, meter *parallel.Meter) error {
+	if !b.hopeless.Load() && s.converge(team, b) {
+		s.deliver(b, m.places)
+		meter.Add(float64(len(b.requests) * b.Len()))
+		return nil
+	}
+	b.hopeless.Store(true)
+	singles := make([]single, len(b.requests))
+	for i, r := range b.requests {
+		singles[i].request = r
+	}
+	return m.searchEach(team, singles, meter)
 }

@@ -20,3 +20,20 @@ func (set isa) relax(dist [][16]float64, changed []uint8, order []int32, start [
 		return relaxGo(dist, changed, order, start, heads, lengths)
 	}
 }
+
+//go:noescape
+func prefetchRowAVX2(heads []int32, lengths []float64, first int)
+
+//go:noescape
+func prefetchRowAVX512(heads []int32, lengths []float64, first int)
+
+func (set isa) prefetchRow(heads []int32, lengths []float64, first int) {
+	switch set {
+	case avx2:
+		prefetchRowAVX2(heads, lengths, first)
+	case avx512:
+		prefetchRowAVX512(heads, lengths, first)
+	default:
+		prefetchRowGo(heads, lengths, first)
+	}
+}

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func relaxAVX2(dist [][16]float64, changed []uint8, order []int32, start []int, heads []int32, lengths []float64) int
-// Requires: AVX
+// Requires: AVX, CMOV, MMX+
 TEXT ·relaxAVX2(SB), NOSPLIT, $0-152
 	MOVQ dist_base+0(FP), AX
 	MOVQ changed_base+24(FP), CX
@@ -19,53 +19,80 @@ TEXT ·relaxAVX2(SB), NOSPLIT, $0-152
 	JMP  test2
 
 loop1:
-	MOVLQSX (DX)(R9*4), R11
-	CMPB    (CX)(R11*1), $0x00
-	JE      skip3
-	MOVB    $0x00, (CX)(R11*1)
-	MOVQ    (BX)(R11*8), R12
-	MOVQ    8(BX)(R11*8), R13
-	ADDQ    R13, R8
-	SUBQ    R12, R8
-	SHLQ    $0x07, R11
-	VMOVUPD (AX)(R11*1), Y0
-	VMOVUPD 32(AX)(R11*1), Y1
-	VMOVUPD 64(AX)(R11*1), Y2
-	VMOVUPD 96(AX)(R11*1), Y3
-	JMP     test5
+	MOVLQSX    (DX)(R9*4), R11
+	CMPB       (CX)(R11*1), $0x00
+	JE         skip3
+	MOVB       $0x00, (CX)(R11*1)
+	LEAQ       24(R9), R12
+	CMPQ       R12, R10
+	CMOVQGE    R9, R12
+	MOVLQSX    (DX)(R12*4), R12
+	PREFETCHT0 (BX)(R12*8)
+	LEAQ       12(R9), R12
+	CMPQ       R12, R10
+	CMOVQGE    R9, R12
+	MOVLQSX    (DX)(R12*4), R12
+	MOVQ       (BX)(R12*8), R12
+	PREFETCHT0 (SI)(R12*4)
+	PREFETCHT0 64(SI)(R12*4)
+	PREFETCHT0 (DI)(R12*8)
+	PREFETCHT0 64(DI)(R12*8)
+	PREFETCHT0 128(DI)(R12*8)
+	PREFETCHT0 192(DI)(R12*8)
+	MOVQ       (BX)(R11*8), R12
+	MOVQ       8(BX)(R11*8), R13
+	ADDQ       R13, R8
+	SUBQ       R12, R8
+	SHLQ       $0x07, R11
+	VMOVUPD    (AX)(R11*1), Y0
+	VMOVUPD    32(AX)(R11*1), Y1
+	VMOVUPD    64(AX)(R11*1), Y2
+	VMOVUPD    96(AX)(R11*1), Y3
+	LEAQ       4(R9), R11
+	CMPQ       R11, R10
+	CMOVQGE    R9, R11
+	MOVLQSX    (DX)(R11*4), R11
+	MOVQ       (BX)(R11*8), R14
+	MOVQ       heads_len+104(FP), R11
+	SUBQ       R12, R14
+	SUBQ       R13, R11
+	CMPQ       R14, R11
+	CMOVQGT    R11, R14
+	LEAQ       (SI)(R14*4), R14
+	JMP        test5
 
 loop4:
-	MOVLQSX      (SI)(R12*4), R14
-	MOVQ         R14, R11
+	MOVLQSX      (R14)(R12*4), R11
+	SHLQ         $0x07, R11
+	PREFETCHT0   (AX)(R11*1)
+	PREFETCHT0   64(AX)(R11*1)
+	MOVLQSX      (SI)(R12*4), R15
+	MOVQ         R15, R11
 	SHLQ         $0x07, R11
 	ADDQ         AX, R11
 	VBROADCASTSD (DI)(R12*8), Y4
-	VMOVUPD      (R11), Y6
 	VADDPD       Y4, Y0, Y5
-	VCMPPD       $0x11, Y6, Y5, Y7
-	VMINPD       Y6, Y5, Y5
+	VCMPPD       $0x11, (R11), Y5, Y6
+	VMINPD       (R11), Y5, Y5
 	VMOVUPD      Y5, (R11)
-	VMOVUPD      32(R11), Y6
 	VADDPD       Y4, Y1, Y5
-	VCMPPD       $0x11, Y6, Y5, Y8
-	VMINPD       Y6, Y5, Y5
+	VCMPPD       $0x11, 32(R11), Y5, Y7
+	VMINPD       32(R11), Y5, Y5
 	VMOVUPD      Y5, 32(R11)
-	VMOVUPD      64(R11), Y6
 	VADDPD       Y4, Y2, Y5
-	VCMPPD       $0x11, Y6, Y5, Y9
-	VMINPD       Y6, Y5, Y5
+	VCMPPD       $0x11, 64(R11), Y5, Y8
+	VMINPD       64(R11), Y5, Y5
 	VMOVUPD      Y5, 64(R11)
-	VMOVUPD      96(R11), Y5
 	VADDPD       Y4, Y3, Y4
-	VCMPPD       $0x11, Y5, Y4, Y6
-	VMINPD       Y5, Y4, Y4
+	VCMPPD       $0x11, 96(R11), Y4, Y5
+	VMINPD       96(R11), Y4, Y4
 	VMOVUPD      Y4, 96(R11)
-	VORPD        Y8, Y7, Y7
-	VORPD        Y9, Y7, Y7
-	VORPD        Y6, Y7, Y7
-	VTESTPD      Y7, Y7
+	VORPD        Y7, Y6, Y6
+	VORPD        Y8, Y6, Y6
+	VORPD        Y5, Y6, Y6
+	VTESTPD      Y6, Y6
 	SETNE        R11
-	ORB          R11, (CX)(R14*1)
+	ORB          R11, (CX)(R15*1)
 	ADDQ         $+1, R12
 
 test5:
@@ -83,7 +110,7 @@ test2:
 	RET
 
 // func relaxAVX512(dist [][16]float64, changed []uint8, order []int32, start []int, heads []int32, lengths []float64) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·relaxAVX512(SB), NOSPLIT, $0-152
 	MOVQ dist_base+0(FP), AX
 	MOVQ changed_base+24(FP), CX
@@ -97,38 +124,65 @@ TEXT ·relaxAVX512(SB), NOSPLIT, $0-152
 	JMP  test2
 
 loop1:
-	MOVLQSX (DX)(R9*4), R11
-	CMPB    (CX)(R11*1), $0x00
-	JE      skip3
-	MOVB    $0x00, (CX)(R11*1)
-	MOVQ    (BX)(R11*8), R12
-	MOVQ    8(BX)(R11*8), R13
-	ADDQ    R13, R8
-	SUBQ    R12, R8
-	SHLQ    $0x07, R11
-	VMOVUPD (AX)(R11*1), Z0
-	VMOVUPD 64(AX)(R11*1), Z1
-	JMP     test5
+	MOVLQSX    (DX)(R9*4), R11
+	CMPB       (CX)(R11*1), $0x00
+	JE         skip3
+	MOVB       $0x00, (CX)(R11*1)
+	LEAQ       24(R9), R12
+	CMPQ       R12, R10
+	CMOVQGE    R9, R12
+	MOVLQSX    (DX)(R12*4), R12
+	PREFETCHT0 (BX)(R12*8)
+	LEAQ       12(R9), R12
+	CMPQ       R12, R10
+	CMOVQGE    R9, R12
+	MOVLQSX    (DX)(R12*4), R12
+	MOVQ       (BX)(R12*8), R12
+	PREFETCHT0 (SI)(R12*4)
+	PREFETCHT0 64(SI)(R12*4)
+	PREFETCHT0 (DI)(R12*8)
+	PREFETCHT0 64(DI)(R12*8)
+	PREFETCHT0 128(DI)(R12*8)
+	PREFETCHT0 192(DI)(R12*8)
+	MOVQ       (BX)(R11*8), R12
+	MOVQ       8(BX)(R11*8), R13
+	ADDQ       R13, R8
+	SUBQ       R12, R8
+	SHLQ       $0x07, R11
+	VMOVUPD    (AX)(R11*1), Z0
+	VMOVUPD    64(AX)(R11*1), Z1
+	LEAQ       4(R9), R11
+	CMPQ       R11, R10
+	CMOVQGE    R9, R11
+	MOVLQSX    (DX)(R11*4), R11
+	MOVQ       (BX)(R11*8), R14
+	MOVQ       heads_len+104(FP), R11
+	SUBQ       R12, R14
+	SUBQ       R13, R11
+	CMPQ       R14, R11
+	CMOVQGT    R11, R14
+	LEAQ       (SI)(R14*4), R14
+	JMP        test5
 
 loop4:
-	MOVLQSX      (SI)(R12*4), R14
-	MOVQ         R14, R11
+	MOVLQSX      (R14)(R12*4), R11
+	SHLQ         $0x07, R11
+	PREFETCHT0   (AX)(R11*1)
+	PREFETCHT0   64(AX)(R11*1)
+	MOVLQSX      (SI)(R12*4), R15
+	MOVQ         R15, R11
 	SHLQ         $0x07, R11
 	ADDQ         AX, R11
 	VBROADCASTSD (DI)(R12*8), Z2
-	VMOVUPD      (R11), Z4
 	VADDPD       Z2, Z0, Z3
-	VCMPPD       $0x11, Z4, Z3, K1
-	VMINPD       Z4, Z3, Z3
-	VMOVUPD      Z3, (R11)
-	VMOVUPD      64(R11), Z3
+	VCMPPD       $0x11, (R11), Z3, K1
+	VMOVUPD      Z3, K1, (R11)
 	VADDPD       Z2, Z1, Z2
-	VCMPPD       $0x11, Z3, Z2, K2
-	VMINPD       Z3, Z2, Z2
-	VMOVUPD      Z2, 64(R11)
+	VCMPPD       $0x11, 64(R11), Z2, K2
+	VMOVUPD      Z2, K2, 64(R11)
 	KORTESTB     K1, K2
 	SETNE        R11
-	ORB          R11, (CX)(R14*1)
+	ORB          R11, (CX)(R15*1)
 	ADDQ         $+1, R12
 
 test5:
@@ -142,5 +196,35 @@ test2:
 	CMPQ R9, R10
 	JL   loop1
 	MOVQ R8, ret+144(FP)
+	VZEROUPPER
+	RET
+
+// func prefetchRowAVX2(heads []int32, lengths []float64, first int)
+// Requires: AVX, MMX+
+TEXT ·prefetchRowAVX2(SB), NOSPLIT, $0-56
+	MOVQ       heads_base+0(FP), AX
+	MOVQ       lengths_base+24(FP), CX
+	MOVQ       first+48(FP), DX
+	PREFETCHT0 (AX)(DX*4)
+	PREFETCHT0 64(AX)(DX*4)
+	PREFETCHT0 (CX)(DX*8)
+	PREFETCHT0 64(CX)(DX*8)
+	PREFETCHT0 128(CX)(DX*8)
+	PREFETCHT0 192(CX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func prefetchRowAVX512(heads []int32, lengths []float64, first int)
+// Requires: AVX, MMX+
+TEXT ·prefetchRowAVX512(SB), NOSPLIT, $0-56
+	MOVQ       heads_base+0(FP), AX
+	MOVQ       lengths_base+24(FP), CX
+	MOVQ       first+48(FP), DX
+	PREFETCHT0 (AX)(DX*4)
+	PREFETCHT0 64(AX)(DX*4)
+	PREFETCHT0 (CX)(DX*8)
+	PREFETCHT0 64(CX)(DX*8)
+	PREFETCHT0 128(CX)(DX*8)
+	PREFETCHT0 192(CX)(DX*8)
 	VZEROUPPER
 	RET

@@ -7,3 +7,7 @@ package kernel
 func (isa) relax(dist [][16]float64, changed []uint8, order []int32, start []int, heads []int32, lengths []float64) int {
 	return relaxGo(dist, changed, order, start, heads, lengths)
 }
+
+func (isa) prefetchRow(heads []int32, lengths []float64, first int) {
+	prefetchRowGo(heads, lengths, first)
+}

@@ -6,8 +6,10 @@ import (
 )
 
 func init() {
-	family("relax", kernel{"relax",
-		"func(dist [][16]float64, changed []uint8, order []int32, start []int, heads []int32, lengths []float64) int", relax})
+	family("relax",
+		kernel{"relax", "func(dist [][16]float64, changed []uint8, order []int32, start []int, heads []int32, lengths []float64) int", relax},
+		kernel{"prefetchRow", "func(heads []int32, lengths []float64, first int)", prefetchRow},
+	)
 }
 
 const (
@@ -16,18 +18,34 @@ const (
 	lessThan   = operand.U8(0x11)
 )
 
+// relax would spend most of its time waiting for memory, as the order is not
+// that of storage. So it prefetches in three stages, each feeding the next: a
+// later vertex's offset, a nearer one's arcs, and the distances at the heads of
+// one nearer still.
 func relax(a *asm) {
 	dist, changed, order, start := a.base("dist"), a.base("changed"), a.base("order"), a.base("start")
 	heads, lengths, read, i := a.base("heads"), a.base("lengths"), a.counter(), a.counter()
-	a.loop(i, a.length("order"), 1, func() {
-		v, arc, end, skip := a.GP64(), a.GP64(), a.GP64(), a.label("skip")
+	count := a.length("order")
+	// offset addresses the start of the vertex so many places on, if there is one.
+	offset := func(places int) operand.Mem {
+		v := a.GP64()
+		a.LEAQ(operand.Mem{Base: i, Disp: places}, v)
+		a.CMPQ(v, count)
+		a.CMOVQGE(i, v)
+		a.MOVLQSX(operand.Mem{Base: order, Index: v, Scale: 4}, v)
+		return at(start, v, 0)
+	}
+	a.loop(i, count, 1, func() {
+		v, skip := a.GP64(), a.label("skip")
 		a.MOVLQSX(operand.Mem{Base: order, Index: i, Scale: 4}, v)
 		flag := operand.Mem{Base: changed, Index: v, Scale: 1}
 		a.CMPB(flag, operand.U8(0))
 		a.JE(operand.LabelRef(skip))
 		a.MOVB(operand.U8(0), flag)
-		a.MOVQ(at(start, v, 0), arc)
-		a.MOVQ(at(start, v, 1), end)
+
+		a.PREFETCHT0(offset(24))
+		prefetchArcs(a, heads, lengths, a.clone(offset(12)))
+		arc, end := a.clone(at(start, v, 0)), a.clone(at(start, v, 1))
 		a.ADDQ(end, read)
 		a.SUBQ(arc, read)
 		a.SHLQ(operand.U8(relaxShift), v)
@@ -35,7 +53,19 @@ func relax(a *asm) {
 		for part := range here {
 			here[part] = a.load(operand.Mem{Base: dist, Index: v, Scale: 1, Disp: 8 * a.lanes * part})
 		}
+		// coming[arc] runs along the nearer vertex's heads, unless it would overrun them all.
+		coming, room := a.clone(offset(4)), a.length("heads")
+		a.SUBQ(arc, coming)
+		a.SUBQ(end, room)
+		a.CMPQ(coming, room)
+		a.CMOVQGT(room, coming)
+		a.LEAQ(operand.Mem{Base: heads, Index: coming, Scale: 4}, coming)
+
 		a.loop(arc, end, 1, func() {
+			a.MOVLQSX(operand.Mem{Base: coming, Index: arc, Scale: 4}, v)
+			a.SHLQ(operand.U8(relaxShift), v)
+			a.PREFETCHT0(operand.Mem{Base: dist, Index: v, Scale: 1})
+			a.PREFETCHT0(operand.Mem{Base: dist, Index: v, Scale: 1, Disp: 64})
 			u := a.GP64()
 			a.MOVLQSX(operand.Mem{Base: heads, Index: arc, Scale: 4}, u)
 			a.MOVQ(u, v)
@@ -50,23 +80,36 @@ func relax(a *asm) {
 	a.Store(read, a.ReturnIndex(0))
 }
 
+func prefetchRow(a *asm) { prefetchArcs(a, a.base("heads"), a.base("lengths"), a.integer("first")) }
+
+// prefetchArcs covers about 24 arcs from the first.
+func prefetchArcs(a *asm, heads, lengths, first reg.Register) {
+	for line := range 2 {
+		a.PREFETCHT0(operand.Mem{Base: heads, Index: first, Scale: 4, Disp: 64 * line})
+	}
+	for line := range 4 {
+		a.PREFETCHT0(at(lengths, first, 8*line))
+	}
+}
+
 // lower takes the minimum of here + length into the distances at there, and
 // clears the zero flag if any fell. Which will cannot be predicted, so it does
 // not branch.
 func lower(a *asm, there reg.Register, here []reg.VecVirtual, length reg.VecVirtual) {
-	var fell []reg.Register
+	fell := make([]reg.Register, len(here))
 	for part := range here {
 		target, offer := at(there, nil, a.lanes*part), a.vector()
-		old := a.load(target)
 		a.VADDPD(length, here[part], offer)
 		if a.wide() {
-			fell = append(fell, a.K())
+			fell[part] = a.K()
+			a.VCMPPD(lessThan, target, offer, fell[part])
+			a.VMOVUPD(offer, fell[part], target)
 		} else {
-			fell = append(fell, a.vector())
+			fell[part] = a.vector()
+			a.VCMPPD(lessThan, target, offer, fell[part])
+			a.VMINPD(target, offer, offer)
+			a.VMOVUPD(offer, target)
 		}
-		a.VCMPPD(lessThan, old, offer, fell[part])
-		a.VMINPD(old, offer, offer)
-		a.VMOVUPD(offer, target)
 	}
 	if a.wide() {
 		a.KORTESTB(fell[0], fell[1])
