@@ -64,6 +64,7 @@ type polytope struct {
 	bounds  []float64
 	listed  []bool // by face
 	binding []bool // by position in faces
+	likely  []int  // the positions that were active at the last minimum
 }
 
 func newPolytope(d *design) *polytope {
@@ -76,7 +77,7 @@ func (t *polytope) reset(lower, upper float64) {
 		t.listed[face] = false
 	}
 	t.lower, t.upper = lower, upper
-	t.faces, t.normals, t.bounds = t.faces[:0], t.normals[:0], t.bounds[:0]
+	t.faces, t.normals, t.bounds, t.likely = t.faces[:0], t.normals[:0], t.bounds[:0], t.likely[:0]
 }
 
 // minimize leaves in x the minimum of ½ (x−z)ᵀH(x−z) − gᵀ(x−z) over the
@@ -97,6 +98,7 @@ func (t *polytope) minimize(p, z, hessian, g []float64) bool {
 		}
 		t.probabilities(p, t.x)
 		if !t.listViolated(p, slack) {
+			t.likely = append(t.likely[:0], t.active...)
 			return true
 		}
 	}
@@ -105,16 +107,27 @@ func (t *polytope) minimize(p, z, hessian, g []float64) bool {
 
 func (t *polytope) normal(k int) []float64 { return t.normals[k*t.dim:][:t.dim] }
 
-// worstListed returns the listed face that x is furthest outside, or −1.
+// worstListed returns the listed face that x is furthest outside, or −1. The
+// faces that bound the last minimum come first, as most will bind again.
 func (t *polytope) worstListed(slack float64) int {
 	t.binding = append(t.binding[:0], make([]bool, len(t.faces))...)
 	for _, k := range t.active {
 		t.binding[k] = true
 	}
 	worst := -1
-	for k, bound := range t.bounds {
-		if gap := bound - kernel.Dot(t.normal(k), t.x); gap > slack && !t.binding[k] {
-			worst, slack = k, gap
+	consider := func(k int) {
+		if !t.binding[k] {
+			if gap := t.bounds[k] - kernel.Dot(t.normal(k), t.x); gap > slack {
+				worst, slack = k, gap
+			}
+		}
+	}
+	for _, k := range t.likely {
+		consider(k)
+	}
+	if worst < 0 {
+		for k := range t.faces {
+			consider(k)
 		}
 	}
 	return worst
