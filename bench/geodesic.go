@@ -54,7 +54,10 @@ func runGeodesic(s *suite) error {
 	if err := s.eachGraph([]graphFamily{powerLaw(8, true)}, []int{100, 10_000, 100_000}, run); err != nil {
 		return err
 	}
-	return s.eachGraph([]graphFamily{mixture(2).knn().weighted()}, []int{10_000}, run)
+	if err := s.eachGraph([]graphFamily{mixture(2).knn().weighted()}, []int{10_000, 100_000}, run); err != nil {
+		return err
+	}
+	return s.eachRealGraph(run)
 }
 
 // compareGeodesics takes the lengths from scale or, if that is nil, from the weights.

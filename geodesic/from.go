@@ -103,4 +103,3 @@ func fill[T any](values []T, value T) {
 		done += copy(values[done:], values[:min(done, 256)])
 	}
 }
-

@@ -37,6 +37,8 @@ func relaxGo(dist [][RelaxLanes]float64, changed []uint8, order []int32, start [
 }
 
 // PrefetchRow hints that the arcs from first on will be read soon.
-func PrefetchRow(heads []int32, lengths []float64, first int) { best.prefetchRow(heads, lengths, first) }
+func PrefetchRow(heads []int32, lengths []float64, first int) {
+	best.prefetchRow(heads, lengths, first)
+}
 
 func prefetchRowGo([]int32, []float64, int) {}
