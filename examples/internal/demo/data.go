@@ -1,0 +1,107 @@
+package demo
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// ErrNoData marks a public data set that is not on this machine.
+var ErrNoData = errors.New("data not found")
+
+// sources says, for each data folder, where to get what it must hold.
+var sources = map[string]string{
+	"usps": "Get zip.train.gz and zip.test.gz, the ZIP code digits, from\n" +
+		"https://hastie.su.domains/ElemStatLearn/datasets/",
+	"amazon-dvd": "Make it from https://snap.stanford.edu/data/amazon-meta.html:\n" +
+		"arcs.csv (source,target) joins each DVD to the DVDs among its \"similar\" products,\n" +
+		"and products.csv (asin,salesrank) has a row for each",
+	"word-association": "Make it from http://w3.usf.edu/FreeAssociation/ (Appendix A):\n" +
+		"arcs.csv (source,target) joins each cue to its responses",
+}
+
+// Data returns the path of a file, such as "usps/zip.train.gz", in the folder
+// that LATENTGRAPH_DATA names. Otherwise the error is [ErrNoData], and says where
+// to get the file.
+func Data(name string) (string, error) {
+	dir := os.Getenv("LATENTGRAPH_DATA")
+	file := filepath.Join(dir, filepath.FromSlash(name))
+	if _, err := os.Stat(file); dir == "" || err != nil {
+		return "", fmt.Errorf("%w: set LATENTGRAPH_DATA (now %q) to a folder that holds %s.\n%s",
+			ErrNoData, dir, name, sources[path.Dir(name)])
+	}
+	return file, nil
+}
+
+// DigitSide is the width and height of a USPS digit, in pixels.
+const DigitSide = 16
+
+// USPS returns the first n of the 9,298 USPS digits, training set first: a row of
+// pixels for each, line by line from -1 (paper) to 1 (ink), and the digit it shows.
+func USPS(n int) (pixels *mat.Dense, digits []int, err error) {
+	const width = 1 + DigitSide*DigitSide
+	if n < 1 {
+		return nil, nil, fmt.Errorf("cannot read %d digits", n)
+	}
+	var rows [][]float64
+	for _, name := range []string{"usps/zip.train.gz", "usps/zip.test.gz"} {
+		if len(rows) == n {
+			break
+		}
+		more, err := readRows(name, n-len(rows), width)
+		if err != nil {
+			return nil, nil, err
+		}
+		rows = append(rows, more...)
+	}
+	if len(rows) < n {
+		return nil, nil, fmt.Errorf("USPS has %d digits, not %d", len(rows), n)
+	}
+	pixels = mat.NewDense(n, width-1, nil)
+	for i, row := range rows {
+		pixels.SetRow(i, row[1:])
+		digits = append(digits, int(row[0]))
+	}
+	return pixels, digits, nil
+}
+
+// readRows reads at most limit lines of width numbers from a gzipped data file.
+func readRows(name string, limit, width int) ([][]float64, error) {
+	file, err := Data(name)
+	if err != nil {
+		return nil, err
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	text, err := gzip.NewReader(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	var rows [][]float64
+	lines := bufio.NewScanner(text)
+	for len(rows) < limit && lines.Scan() {
+		fields := strings.Fields(lines.Text())
+		if len(fields) != width {
+			return nil, fmt.Errorf("%s: line %d has %d numbers, not %d", file, len(rows)+1, len(fields), width)
+		}
+		row := make([]float64, width)
+		for j, field := range fields {
+			if row[j], err = strconv.ParseFloat(field, 64); err != nil {
+				return nil, fmt.Errorf("%s: line %d: %w", file, len(rows)+1, err)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, lines.Err()
+}

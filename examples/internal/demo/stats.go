@@ -1,0 +1,50 @@
+package demo
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Pearson returns the correlation of x and y.
+func Pearson(x, y []float64) float64 { return stat.Correlation(x, y, nil) }
+
+// Spearman returns the correlation of the ranks of x and y.
+func Spearman(x, y []float64) float64 { return Pearson(Ranks(x), Ranks(y)) }
+
+// Ranks returns each value's rank, from 0. Equal values share their mean rank.
+func Ranks(x []float64) []float64 {
+	sorted, order := slices.Clone(x), make([]int, len(x))
+	floats.Argsort(sorted, order)
+	ranks := make([]float64, len(x))
+	for start, end := 0, 0; start < len(x); start = end {
+		end++
+		for end < len(x) && sorted[end] == sorted[start] {
+			end++
+		}
+		for _, i := range order[start:end] {
+			ranks[i] = float64(start+end-1) / 2
+		}
+	}
+	return ranks
+}
+
+// Quantile returns the least value of x that is no less than the share p of all.
+func Quantile(p float64, x []float64) float64 {
+	return stat.Quantile(p, stat.Empirical, slices.Sorted(slices.Values(x)), nil)
+}
+
+// Map returns f of each element.
+func Map[S, T any](x []S, f func(S) T) []T {
+	y := make([]T, len(x))
+	for i := range x {
+		y[i] = f(x[i])
+	}
+	return y
+}
+
+// Pick returns the elements of x at the given indices.
+func Pick[T any](x []T, indices []int) []T {
+	return Map(indices, func(i int) T { return x[i] })
+}
