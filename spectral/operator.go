@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// productGrain is the number of rows of a sparse product in one chunk.
-	productGrain = 512
+	// sortWindow is the number of neighbouring rows that are sorted by length.
+	sortWindow = 1024
 	// renumberAfter is about the number of products that renumbering costs. An
 	// operator renumbers once its filters have spent as many, so easy problems
 	// never pay for it.
@@ -27,32 +27,18 @@ type operator struct {
 	team     *parallel.Team
 	stages   []stage
 	in, out  []float64 // the scaling into the buffers and out of them
-	position []int32   // of each vertex in the stages; nil before renumbering
+	position []int32   // of each vertex in the stages
 	filtered int       // products spent in filters
 	buffers  [3][]float64
 }
 
-// A stage is R²(A + diagonal).
-type stage struct {
-	factor
-	square []float64
-}
-
-func newStage(a factor) stage {
-	square := make([]float64, len(a.root))
-	for v, root := range a.root {
-		square[v] = root * root
-	}
-	return stage{a, square}
-}
-
 func newOperator(team *parallel.Team, in []float64, factors ...factor) *operator {
-	op := &operator{team: team, in: in, out: make([]float64, len(in))}
+	op := &operator{team: team, in: in, out: make([]float64, len(in)), position: make([]int32, len(in))}
 	for _, a := range factors {
-		op.stages = append(op.stages, newStage(a))
+		op.stages = append(op.stages, newStage(team, a))
 	}
 	for v, root := range factors[len(factors)-1].root {
-		op.out[v] = 1 / root
+		op.out[v], op.position[v] = 1/root, int32(v)
 	}
 	return op
 }
@@ -66,9 +52,10 @@ func (op *operator) Multiply(dst, src dense.Block) {
 
 // Filter sets dst to f of the matrix, which must be symmetric, times src.
 func (op *operator) Filter(dst, src dense.Block, f eigen.Chebyshev) {
-	if op.filtered += f.Degree; op.position == nil && op.filtered >= renumberAfter {
+	if op.filtered < renumberAfter && op.filtered+f.Degree >= renumberAfter {
 		op.renumber()
 	}
+	op.filtered += f.Degree
 	op.polynomial(dst, src, f)
 }
 
@@ -100,79 +87,37 @@ func (op *operator) polynomial(dst, src dense.Block, f eigen.Chebyshev) {
 func (op *operator) product(p kernel.Product) {
 	if len(op.stages) == 2 {
 		between := op.buffers[2]
-		op.stages[0].apply(op.team, kernel.Product{Dst: between, X: p.X, Own: between, Width: p.Width, Alpha: 1})
+		op.stages[0].apply(op.team, kernel.Product{Dst: between, X: p.X, Width: p.Width, Alpha: 1})
 		p.X = between
 	}
 	op.stages[len(op.stages)-1].apply(op.team, p)
 }
 
-func (s stage) apply(team *parallel.Team, p kernel.Product) {
-	p.Start, p.Col, p.Weight, p.Scale = s.arcs.Start, s.arcs.Col, s.arcs.Weight, s.square
-	team.For(len(s.square), productGrain, func(_, lo, hi int) {
-		p.Rows(lo, hi)
-		if s.diagonal == nil {
-			return
-		}
-		for v := lo; v < hi; v++ {
-			entry := p.Alpha * s.square[v] * s.diagonal[v]
-			for i := v * p.Width; i < (v+1)*p.Width; i++ {
-				p.Dst[i] += entry * p.X[i]
-			}
-		}
-	})
-}
-
-func (op *operator) row(v int) int {
-	if op.position == nil {
-		return v
-	}
-	return int(op.position[v])
-}
-
-// quad returns the rows [lo, hi) of four columns from first on. It repeats the
-// last column if there are too few.
-func quad(b dense.Block, first, lo, hi int) (c0, c1, c2, c3 []float64) {
-	column := func(j int) []float64 { return b.Col(min(first+j, b.Cols-1))[lo:hi] }
-	return column(0), column(1), column(2), column(3)
-}
-
 // load interleaves the columns of src, so that a vertex's entries share a cache line.
 func (op *operator) load(buffer []float64, src dense.Block, width int) {
-	op.team.For(op.Len(), 2*productGrain, func(_, lo, hi int) {
-		for first := 0; first < width; first += 4 {
-			c0, c1, c2, c3 := quad(src, first, lo, hi)
-			for i, scale := range op.in[lo:hi] {
-				row := (*[4]float64)(buffer[op.row(lo+i)*width+first:])
-				row[0], row[1], row[2], row[3] = scale*c0[i], scale*c1[i], scale*c2[i], scale*c3[i]
-			}
-		}
+	op.team.For(op.Len(), rowGrain(op.Len()), func(_, lo, hi int) {
+		kernel.Interleave(buffer, width, op.position[lo:hi], op.in[lo:hi], src.Band(lo, hi))
 	})
 }
 
 func (op *operator) store(dst dense.Block, buffer []float64, width int) {
-	op.team.For(op.Len(), 2*productGrain, func(_, lo, hi int) {
-		for first := 0; first < dst.Cols; first += 4 {
-			c0, c1, c2, c3 := quad(dst, first, lo, hi)
-			for i, scale := range op.out[lo:hi] {
-				row := (*[4]float64)(buffer[op.row(lo+i)*width+first:])
-				c0[i], c1[i], c2[i], c3[i] = scale*row[0], scale*row[1], scale*row[2], scale*row[3]
-			}
-		}
+	op.team.For(op.Len(), rowGrain(op.Len()), func(_, lo, hi int) {
+		kernel.Deinterleave(dst.Band(lo, hi), buffer, width, op.position[lo:hi], op.out[lo:hi])
 	})
 }
 
-// renumber puts neighbours close together in memory, and within each chunk puts
+// renumber puts neighbours close together in memory, and within each window puts
 // rows of one length together, so that the processor foresees where each ends.
 func (op *operator) renumber() {
 	first, last := op.stages[0].arcs, op.stages[len(op.stages)-1].arcs
 	order := last.LocalOrder()
-	op.team.For(len(order), 2*productGrain, func(_, lo, hi int) {
+	op.team.For(len(order), sortWindow, func(_, lo, hi int) {
 		slices.SortStableFunc(order[lo:hi], func(u, v int32) int {
 			return cmp.Or(last.Degree(int(u))-last.Degree(int(v)), first.Degree(int(u))-first.Degree(int(v)))
 		})
 	})
 	for i, s := range op.stages {
-		op.stages[i] = newStage(s.permuted(op.team, order))
+		op.stages[i] = newStage(op.team, s.permuted(op.team, order))
 	}
 	op.position = sparse.Positions(len(order), order)
 }

@@ -97,8 +97,7 @@ func (r request) spectrum(t *testing.T, g *graph.CSR) (values []float64, norm fl
 		return values[1:], norm
 	}
 	if !r.opt.ByValue {
-		merit := func(x float64) float64 { return max(x, -x*(1-1e-11)) }
-		slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(merit(b), merit(a)) })
+		slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(b), math.Abs(a)) })
 	}
 	return values, norm
 }
@@ -109,7 +108,12 @@ func (r request) check(t *testing.T, g *graph.CSR) *spectral.Embedding {
 	e := r.run(t, g)
 	want, norm := r.spectrum(t, g)
 	for j, got := range e.Spectrum {
-		if !(math.Abs(got-want[j]) <= 1e-8*math.Abs(want[j])+1e-11*norm) {
+		difference := got - want[j]
+		if !r.opt.ByValue && r.method != spectral.MethodEigenmaps {
+			// λ and −λ tie within the tolerance; the residual vouches for the sign.
+			difference = math.Abs(got) - math.Abs(want[j])
+		}
+		if !(math.Abs(difference) <= 1e-8*math.Abs(want[j])+1e-11*norm) {
 			t.Fatalf("%+v: value %d differs:\ngot  %v\nwant %v", r, j, e.Spectrum, want[:len(e.Spectrum)])
 		}
 	}

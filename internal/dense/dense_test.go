@@ -117,3 +117,22 @@ func BenchmarkSymmetric(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkTall(b *testing.B) {
+	team := parallel.NewTeam(b.Context(), 0)
+	defer team.Close()
+	m := NewMultiplier(team)
+	for _, shape := range [][3]int{{10_000, 12, 4}, {10_000, 60, 4}, {200_000, 12, 4}, {200_000, 60, 4}, {200_000, 72, 32}} {
+		v, c := New(shape[0], shape[1]), New(shape[1], shape[2])
+		w := v.Slice(v.Cols-c.Cols, v.Cols)
+		Clear(v)
+		for name, product := range map[string]func(){"inner": func() { m.Inner(c, v, w) }, "combine": func() { m.Combine(w, v, c) }} {
+			b.Run(fmt.Sprint(name, shape), func(b *testing.B) {
+				b.SetBytes(int64(8 * v.Rows * v.Cols))
+				for b.Loop() {
+					product()
+				}
+			})
+		}
+	}
+}

@@ -12,7 +12,7 @@ const (
 	// stay in the first-level cache while the others stream past.
 	bandRows = 512
 	// maxParts bounds the number of partial sums that Inner adds up serially.
-	maxParts = 128
+	maxParts = 64
 )
 
 // A Multiplier forms products of tall blocks on a team, and keeps its scratch
@@ -30,7 +30,7 @@ func NewMultiplier(team *parallel.Team) *Multiplier {
 
 // Inner sets c to vᵀw.
 func (m *Multiplier) Inner(c, v, w Block) {
-	grain := bandRows * parallel.Chunks(v.Rows, bandRows*maxParts)
+	grain := chunkRows(v.Rows)
 	count := parallel.Chunks(v.Rows, grain)
 	parts := reuse(&m.parts, c.Rows, count*c.Cols)
 	part := func(chunk int) Block { return parts.Slice(chunk*c.Cols, (chunk+1)*c.Cols) }
@@ -52,13 +52,19 @@ func (m *Multiplier) Inner(c, v, w Block) {
 
 // Combine sets dst to v·c. The two may share columns.
 func (m *Multiplier) Combine(dst, v, c Block) {
-	m.team.For(v.Rows, bandRows, func(worker, lo, hi int) {
-		band := reuse(&m.scratch[worker], bandRows+line, dst.Cols).Band(0, hi-lo)
-		clear(band.Data)
-		kernel.Accumulate(band, v.Band(lo, hi), c)
-		Copy(dst.Band(lo, hi), band)
+	m.team.For(v.Rows, chunkRows(v.Rows), func(worker, first, end int) {
+		for lo := first; lo < end; lo += bandRows {
+			hi := min(lo+bandRows, end)
+			band := reuse(&m.scratch[worker], bandRows+line, dst.Cols).Band(0, hi-lo)
+			clear(band.Data)
+			kernel.Accumulate(band, v.Band(lo, hi), c)
+			Copy(dst.Band(lo, hi), band)
+		}
 	})
 }
+
+// chunkRows returns how many successive rows a worker takes.
+func chunkRows(rows int) int { return bandRows * parallel.Chunks(rows, bandRows*maxParts) }
 
 // reuse returns a block, of any content, in a buffer that it grows as needed.
 func reuse(buffer *[]float64, rows, cols int) Block {

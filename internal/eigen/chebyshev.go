@@ -76,7 +76,7 @@ func (s *lanczos) betterFilter(st standing) (Chebyshev, bool) {
 	if s.searching(st.bar) || last < 0 {
 		last++
 	}
-	cut := s.merit(st.pairs[min(last+6, len(st.pairs)-1)].value)
+	cut := s.merit(st.pairs[min(last+4, len(st.pairs)-1)].value)
 	f := s.damping(cut)
 	if !(f.Radius > 0) {
 		return f, false
@@ -102,7 +102,7 @@ func (s *lanczos) misjudged() bool {
 // fixed polynomial does not.
 func (s *lanczos) bestDegree(f Chebyshev, st standing, last int) float64 {
 	const maxDegree = 1001
-	lift := 4.0
+	lift := 5.0
 	degree := float64(min(8*max(s.filter.Degree, 4), maxDegree))
 	// A locked vector is projected out, but the square of its error is lifted.
 	limitFor := func(value, residual float64) {

@@ -146,7 +146,7 @@ type problem struct {
 // more than its error, so that λ precedes −λ however the two are rounded.
 func (p *problem) merit(value float64) float64 {
 	if p.ByMagnitude && value < 0 {
-		return -value * (1 - 1e-11)
+		return -value - max(-1e-11*value, 2*roundoff*p.norm)
 	}
 	return value
 }

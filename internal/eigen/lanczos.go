@@ -30,6 +30,11 @@ type lanczos struct {
 	unit    float64   // the operator is divided by this, so that squares stay in range
 	stretch float64   // the largest norm of a product under the present filter
 
+	drift                 float64 // an estimate of the next block's products with the basis
+	keptDrift, worstDrift float64
+	harmless              float64 // the most drift that the tolerance allows
+	clean                 bool    // the next block has had a full pass
+
 	round   int     // counts the starts from random vectors
 	doubted float64 // the best merit of an eigenvalue that may have more copies
 	margin  float64 // the share of the tolerance that estimated residuals must reach
@@ -52,6 +57,7 @@ func newLanczos(p *problem) *lanczos {
 	s := &lanczos{
 		problem: p, width: width, basis: dense.New(p.op.Len(), columns), projected: dense.New(size, size),
 		coupling: dense.New(width, width), lowest: math.Inf(1), unit: 1, doubted: math.Inf(-1), margin: 0.9,
+		drift: freshDrift, harmless: min(1e-10, 1e-2*p.Tolerance),
 		scratch: scratch{
 			ritz: dense.New(size, size), total: dense.New(columns, width), inner: dense.New(columns, width),
 			triangle: dense.New(width, width), transform: dense.New(columns, width),
@@ -77,8 +83,9 @@ func (s *lanczos) full() bool { return s.first()+s.active+2*s.width > s.basis.Co
 // Columns of zeros become random vectors.
 func (s *lanczos) start(filter Chebyshev) error {
 	s.filter, s.stretch, s.recent = filter, 0, s.first()
+	s.drift, s.clean = math.Inf(1), true
 	_, err := s.orthonormalize(0, s.first())
-	s.stretch = 0
+	s.stretch, s.drift, s.keptDrift, s.worstDrift = 0, freshDrift, 0, 0
 	return err
 }
 
@@ -128,6 +135,7 @@ func (s *lanczos) multiply(dst, src dense.Block) {
 func (s *lanczos) restart(pairs []ritzPair) {
 	active, next := s.activeVectors(), s.next()
 	s.active, s.recent = len(pairs), s.first()
+	s.drift, s.keptDrift, s.clean = math.Inf(1), s.worstDrift, false
 	s.tall.Combine(s.activeVectors(), active, s.ritzVectors(active.Cols, len(pairs)))
 	s.move(s.next(), next)
 	dense.Clear(s.projected)

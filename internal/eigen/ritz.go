@@ -44,7 +44,7 @@ func (s *lanczos) assess() (standing, error) {
 	st.wanted, st.bar = s.countWanted(values, order)
 	st.rivals = s.promoteRivals(values, order[st.wanted:])
 	room := s.basis.Cols - s.first() - s.width - st.wanted
-	kept := min(s.active, st.wanted+max(st.rivals, int(float64(room)*0.3)))
+	kept := min(s.active, st.wanted+max(st.rivals, int(float64(room)*0.2)))
 
 	lowest := slices.Index(values, slices.Min(values))
 	which := append(order[:kept:kept], lowest)[:min(kept+1, s.active)]
@@ -64,6 +64,7 @@ func (s *lanczos) assess() (standing, error) {
 		}
 	}
 	st.excess = s.excess(st)
+	s.harmless = min(1e-10, s.goal(st.bar)/(50*s.norm+math.SmallestNonzeroFloat64))
 	return st, nil
 }
 

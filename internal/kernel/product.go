@@ -6,7 +6,7 @@ package kernel
 //
 // with the sum over the arcs [Start[v], Start[v+1]). Dst, X and Own are stored
 // by rows of Width entries, so that one cache line serves an arc for all the
-// vectors. Dst and Own must be finite even where their factor is 0.
+// vectors. All three must be finite, even where their factor is 0.
 type Product struct {
 	Start              []int
 	Col                []int32   // trusted to index X
@@ -21,12 +21,22 @@ type Product struct {
 func (p *Product) Rows(lo, hi int) { p.rows(best, lo, hi) }
 
 func (p *Product) rows(set isa, lo, hi int) {
-	w := p.Width
-	set.sparseRows(p.Dst[lo*w:hi*w], p.X, p.Own[lo*w:hi*w], w,
-		p.Start[lo:hi+1], p.Col[:p.Start[hi]], p.Weight, p.Scale[lo:hi], p.Alpha, p.Beta, p.Gamma)
+	// The assembly reads the three arcs before the end of every row.
+	first := lo
+	for first < hi && p.Start[first+1] < 3 {
+		first++
+	}
+	p.span(portable, lo, first)
+	p.span(set, first, hi)
 }
 
-func sparseRowsGo(dst, x, own []float64, width int, start []int, col []int32, weight, scale []float64, alpha, beta, gamma float64) {
+func (p *Product) span(set isa, lo, hi int) {
+	w, ramp := p.Width, [6]float64{0, 0, 0, 1, 1, 1}
+	set.sparseRows(p.Dst[lo*w:hi*w], p.X, p.Own[lo*w:hi*w], w,
+		p.Start[lo:hi+1], p.Col[:p.Start[hi]], p.Weight, p.Scale[lo:hi], ramp[:], p.Alpha, p.Beta, p.Gamma)
+}
+
+func sparseRowsGo(dst, x, own []float64, width int, start []int, col []int32, weight, scale, _ []float64, alpha, beta, gamma float64) {
 	for v, factor := range scale {
 		for first := 0; first < width; first += 4 {
 			var s0, s1, s2, s3 float64

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func sparseRowsAVX2(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, alpha float64, beta float64, gamma float64)
-// Requires: AVX, FMA3
-TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-200
+// func sparseRowsAVX2(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, ramp []float64, alpha float64, beta float64, gamma float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-224
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ own_base+48(FP), DX
@@ -14,129 +14,64 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-200
 	MOVQ col_base+104(FP), SI
 	MOVQ weight_base+128(FP), DI
 	MOVQ scale_base+152(FP), R8
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+4
+	MOVQ ramp_base+176(FP), R9
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+4
 	JNE  other1
-	MOVQ weight_len+136(FP), R9
-	CMPQ R9, $+0
+	MOVQ weight_len+136(FP), R10
+	CMPQ R10, $+0
 	JNE  other1
 
 	// Width 4, weighted: false.
-	VBROADCASTSD alpha+176(FP), Y0
-	VBROADCASTSD beta+184(FP), Y1
-	VBROADCASTSD gamma+192(FP), Y2
+	VBROADCASTSD alpha+200(FP), Y0
+	VBROADCASTSD beta+208(FP), Y1
+	VBROADCASTSD gamma+216(FP), Y2
 	MOVQ         (BX), DI
-	XORQ         R9, R9
-	MOVQ         scale_len+160(FP), R10
+	XORQ         R10, R10
+	MOVQ         scale_len+160(FP), R11
 	JMP          test3
 
 loop2:
-	MOVQ   8(BX)(R9*8), R11
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	LEAQ   -3(R11), R12
-	JMP    test5
-
-loop4:
-	MOVL   (SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	MOVL   4(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y4, Y4
-	MOVL   8(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	MOVL   12(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y4, Y4
-	ADDQ   $+4, DI
-
-test5:
-	CMPQ DI, R12
-	JL   loop4
-	JMP  test7
-
-loop6:
-	MOVL   (SI)(DI*4), R12
-	SHLQ   $0x02, R12
-	VADDPD (CX)(R12*8), Y3, Y3
-	ADDQ   $+1, DI
-
-test7:
-	CMPQ         DI, R11
-	JL           loop6
-	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R9*8), Y4
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DX
-	ADDQ         $+1, R9
-
-test3:
-	CMPQ R9, R10
-	JL   loop2
-	JMP  done
-
-other1:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+4
-	JNE  other8
-
-	// Width 4, weighted: true.
-	VBROADCASTSD alpha+176(FP), Y0
-	VBROADCASTSD beta+184(FP), Y1
-	VBROADCASTSD gamma+192(FP), Y2
-	MOVQ         (BX), R9
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
-	JMP          test10
-
-loop9:
 	MOVQ   8(BX)(R10*8), R12
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	LEAQ   -3(R12), R13
-	JMP    test12
+	JMP    test5
 
-loop11:
-	MOVL         (SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD (DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y3
-	MOVL         4(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 8(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y4
-	MOVL         8(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 16(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y3
-	MOVL         12(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 24(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y4
-	ADDQ         $+4, R9
+loop4:
+	PREFETCHNTA 1024(SI)(DI*4)
+	MOVL        (SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	MOVL        4(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y4, Y4
+	MOVL        8(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	MOVL        12(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y4, Y4
+	ADDQ        $+4, DI
 
-test12:
-	CMPQ R9, R13
-	JL   loop11
-	JMP  test14
-
-loop13:
-	MOVL         (SI)(R9*4), R13
+test5:
+	CMPQ         DI, R13
+	JL           loop4
+	NEGQ         DI
+	ADDQ         R12, DI
+	VBROADCASTSD (R9)(DI*8), Y5
+	MOVL         -12(SI)(R12*4), R13
 	SHLQ         $0x02, R13
-	VBROADCASTSD (DI)(R9*8), Y5
 	VFMADD231PD  (CX)(R13*8), Y5, Y3
-	ADDQ         $+1, R9
-
-test14:
-	CMPQ         R9, R12
-	JL           loop13
+	VBROADCASTSD 8(R9)(DI*8), Y5
+	MOVL         -8(SI)(R12*4), R13
+	SHLQ         $0x02, R13
+	VFMADD231PD  (CX)(R13*8), Y5, Y4
+	VBROADCASTSD 16(R9)(DI*8), Y5
+	MOVL         -4(SI)(R12*4), DI
+	SHLQ         $0x02, DI
+	VFMADD231PD  (CX)(DI*8), Y5, Y3
+	MOVQ         R12, DI
 	VADDPD       Y4, Y3, Y3
 	VBROADCASTSD (R8)(R10*8), Y4
 	VMULPD       Y0, Y4, Y4
@@ -148,154 +83,160 @@ test14:
 	ADDQ         $+32, DX
 	ADDQ         $+1, R10
 
-test10:
+test3:
 	CMPQ R10, R11
-	JL   loop9
+	JL   loop2
 	JMP  done
 
-other8:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+8
-	JNE  other15
-	MOVQ weight_len+136(FP), R9
-	CMPQ R9, $+0
-	JNE  other15
+other1:
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+4
+	JNE  other6
 
-	// Width 8, weighted: false.
-	VBROADCASTSD alpha+176(FP), Y0
-	VBROADCASTSD beta+184(FP), Y1
-	VBROADCASTSD gamma+192(FP), Y2
-	MOVQ         (BX), DI
-	XORQ         R9, R9
-	MOVQ         scale_len+160(FP), R10
-	JMP          test17
+	// Width 4, weighted: true.
+	VBROADCASTSD alpha+200(FP), Y0
+	VBROADCASTSD beta+208(FP), Y1
+	VBROADCASTSD gamma+216(FP), Y2
+	MOVQ         (BX), R10
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
+	JMP          test8
 
-loop16:
-	MOVQ   8(BX)(R9*8), R11
+loop7:
+	MOVQ   8(BX)(R11*8), R13
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	LEAQ   -3(R11), R12
-	JMP    test19
+	LEAQ   -3(R13), R14
+	JMP    test10
 
-loop18:
-	MOVL   (SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	VADDPD 32(CX)(R13*8), Y4, Y4
-	MOVL   4(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Y5, Y5
-	VADDPD 32(CX)(R13*8), Y6, Y6
-	MOVL   8(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	VADDPD 32(CX)(R13*8), Y4, Y4
-	MOVL   12(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Y5, Y5
-	VADDPD 32(CX)(R13*8), Y6, Y6
-	ADDQ   $+4, DI
+loop9:
+	PREFETCHNTA  1024(SI)(R10*4)
+	PREFETCHNTA  2048(DI)(R10*8)
+	MOVL         (SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD (DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y3
+	MOVL         4(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 8(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y4
+	MOVL         8(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 16(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y3
+	MOVL         12(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 24(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y4
+	ADDQ         $+4, R10
 
-test19:
-	CMPQ DI, R12
-	JL   loop18
-	JMP  test21
-
-loop20:
-	MOVL   (SI)(DI*4), R12
-	SHLQ   $0x03, R12
-	VADDPD (CX)(R12*8), Y3, Y3
-	VADDPD 32(CX)(R12*8), Y4, Y4
-	ADDQ   $+1, DI
-
-test21:
-	CMPQ         DI, R11
-	JL           loop20
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y6, Y4, Y4
-	VBROADCASTSD (R8)(R9*8), Y5
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y5, Y3, Y3
+test10:
+	CMPQ         R10, R14
+	JL           loop9
+	NEGQ         R10
+	ADDQ         R13, R10
+	VBROADCASTSD (R9)(R10*8), Y5
+	MOVL         -12(SI)(R13*4), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSD -24(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R14*8), Y6, Y3
+	VBROADCASTSD 8(R9)(R10*8), Y5
+	MOVL         -8(SI)(R13*4), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSD -16(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R14*8), Y6, Y4
+	VBROADCASTSD 16(R9)(R10*8), Y5
+	MOVL         -4(SI)(R13*4), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSD -8(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R10*8), Y6, Y3
+	MOVQ         R13, R10
+	VADDPD       Y4, Y3, Y3
+	VBROADCASTSD (R8)(R11*8), Y4
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y3, Y3
 	VFMADD231PD  (DX), Y1, Y3
 	VFMADD231PD  (AX), Y2, Y3
 	VMOVUPD      Y3, (AX)
-	VMULPD       Y5, Y4, Y4
-	VFMADD231PD  32(DX), Y1, Y4
-	VFMADD231PD  32(AX), Y2, Y4
-	VMOVUPD      Y4, 32(AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R9
+	ADDQ         $+32, AX
+	ADDQ         $+32, DX
+	ADDQ         $+1, R11
 
-test17:
-	CMPQ R9, R10
-	JL   loop16
+test8:
+	CMPQ R11, R12
+	JL   loop7
 	JMP  done
 
-other15:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+8
-	JNE  other22
+other6:
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+8
+	JNE  other11
+	MOVQ weight_len+136(FP), R10
+	CMPQ R10, $+0
+	JNE  other11
 
-	// Width 8, weighted: true.
-	VBROADCASTSD alpha+176(FP), Y0
-	VBROADCASTSD beta+184(FP), Y1
-	VBROADCASTSD gamma+192(FP), Y2
-	MOVQ         (BX), R9
+	// Width 8, weighted: false.
+	VBROADCASTSD alpha+200(FP), Y0
+	VBROADCASTSD beta+208(FP), Y1
+	VBROADCASTSD gamma+216(FP), Y2
+	MOVQ         (BX), DI
 	XORQ         R10, R10
 	MOVQ         scale_len+160(FP), R11
-	JMP          test24
+	JMP          test13
 
-loop23:
+loop12:
 	MOVQ   8(BX)(R10*8), R12
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	LEAQ   -3(R12), R13
-	JMP    test26
+	JMP    test15
 
-loop25:
-	MOVL         (SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD (DI)(R9*8), Y7
-	VFMADD231PD  (CX)(R14*8), Y7, Y3
-	VFMADD231PD  32(CX)(R14*8), Y7, Y4
-	MOVL         4(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 8(DI)(R9*8), Y7
-	VFMADD231PD  (CX)(R14*8), Y7, Y5
-	VFMADD231PD  32(CX)(R14*8), Y7, Y6
-	MOVL         8(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 16(DI)(R9*8), Y7
-	VFMADD231PD  (CX)(R14*8), Y7, Y3
-	VFMADD231PD  32(CX)(R14*8), Y7, Y4
-	MOVL         12(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 24(DI)(R9*8), Y7
-	VFMADD231PD  (CX)(R14*8), Y7, Y5
-	VFMADD231PD  32(CX)(R14*8), Y7, Y6
-	ADDQ         $+4, R9
+loop14:
+	PREFETCHNTA 1024(SI)(DI*4)
+	MOVL        (SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	VADDPD      32(CX)(R14*8), Y4, Y4
+	MOVL        4(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Y5, Y5
+	VADDPD      32(CX)(R14*8), Y6, Y6
+	MOVL        8(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	VADDPD      32(CX)(R14*8), Y4, Y4
+	MOVL        12(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Y5, Y5
+	VADDPD      32(CX)(R14*8), Y6, Y6
+	ADDQ        $+4, DI
 
-test26:
-	CMPQ R9, R13
-	JL   loop25
-	JMP  test28
-
-loop27:
-	MOVL         (SI)(R9*4), R13
+test15:
+	CMPQ         DI, R13
+	JL           loop14
+	NEGQ         DI
+	ADDQ         R12, DI
+	VBROADCASTSD (R9)(DI*8), Y7
+	MOVL         -12(SI)(R12*4), R13
 	SHLQ         $0x03, R13
-	VBROADCASTSD (DI)(R9*8), Y7
 	VFMADD231PD  (CX)(R13*8), Y7, Y3
 	VFMADD231PD  32(CX)(R13*8), Y7, Y4
-	ADDQ         $+1, R9
-
-test28:
-	CMPQ         R9, R12
-	JL           loop27
+	VBROADCASTSD 8(R9)(DI*8), Y7
+	MOVL         -8(SI)(R12*4), R13
+	SHLQ         $0x03, R13
+	VFMADD231PD  (CX)(R13*8), Y7, Y5
+	VFMADD231PD  32(CX)(R13*8), Y7, Y6
+	VBROADCASTSD 16(R9)(DI*8), Y7
+	MOVL         -4(SI)(R12*4), DI
+	SHLQ         $0x03, DI
+	VFMADD231PD  (CX)(DI*8), Y7, Y3
+	VFMADD231PD  32(CX)(DI*8), Y7, Y4
+	MOVQ         R12, DI
 	VADDPD       Y5, Y3, Y3
 	VADDPD       Y6, Y4, Y4
 	VBROADCASTSD (R8)(R10*8), Y5
@@ -312,19 +253,115 @@ test28:
 	ADDQ         $+64, DX
 	ADDQ         $+1, R10
 
-test24:
+test13:
 	CMPQ R10, R11
-	JL   loop23
+	JL   loop12
 	JMP  done
 
-other22:
+other11:
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+8
+	JNE  other16
+
+	// Width 8, weighted: true.
+	VBROADCASTSD alpha+200(FP), Y0
+	VBROADCASTSD beta+208(FP), Y1
+	VBROADCASTSD gamma+216(FP), Y2
+	MOVQ         (BX), R10
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
+	JMP          test18
+
+loop17:
+	MOVQ   8(BX)(R11*8), R13
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	LEAQ   -3(R13), R14
+	JMP    test20
+
+loop19:
+	PREFETCHNTA  1024(SI)(R10*4)
+	PREFETCHNTA  2048(DI)(R10*8)
+	MOVL         (SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD (DI)(R10*8), Y7
+	VFMADD231PD  (CX)(R15*8), Y7, Y3
+	VFMADD231PD  32(CX)(R15*8), Y7, Y4
+	MOVL         4(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 8(DI)(R10*8), Y7
+	VFMADD231PD  (CX)(R15*8), Y7, Y5
+	VFMADD231PD  32(CX)(R15*8), Y7, Y6
+	MOVL         8(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 16(DI)(R10*8), Y7
+	VFMADD231PD  (CX)(R15*8), Y7, Y3
+	VFMADD231PD  32(CX)(R15*8), Y7, Y4
+	MOVL         12(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 24(DI)(R10*8), Y7
+	VFMADD231PD  (CX)(R15*8), Y7, Y5
+	VFMADD231PD  32(CX)(R15*8), Y7, Y6
+	ADDQ         $+4, R10
+
+test20:
+	CMPQ         R10, R14
+	JL           loop19
+	NEGQ         R10
+	ADDQ         R13, R10
+	VBROADCASTSD (R9)(R10*8), Y7
+	MOVL         -12(SI)(R13*4), R14
+	SHLQ         $0x03, R14
+	VBROADCASTSD -24(DI)(R13*8), Y8
+	VMULPD       Y7, Y8, Y8
+	VFMADD231PD  (CX)(R14*8), Y8, Y3
+	VFMADD231PD  32(CX)(R14*8), Y8, Y4
+	VBROADCASTSD 8(R9)(R10*8), Y7
+	MOVL         -8(SI)(R13*4), R14
+	SHLQ         $0x03, R14
+	VBROADCASTSD -16(DI)(R13*8), Y8
+	VMULPD       Y7, Y8, Y8
+	VFMADD231PD  (CX)(R14*8), Y8, Y5
+	VFMADD231PD  32(CX)(R14*8), Y8, Y6
+	VBROADCASTSD 16(R9)(R10*8), Y7
+	MOVL         -4(SI)(R13*4), R10
+	SHLQ         $0x03, R10
+	VBROADCASTSD -8(DI)(R13*8), Y8
+	VMULPD       Y7, Y8, Y8
+	VFMADD231PD  (CX)(R10*8), Y8, Y3
+	VFMADD231PD  32(CX)(R10*8), Y8, Y4
+	MOVQ         R13, R10
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y6, Y4, Y4
+	VBROADCASTSD (R8)(R11*8), Y5
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VFMADD231PD  (DX), Y1, Y3
+	VFMADD231PD  (AX), Y2, Y3
+	VMOVUPD      Y3, (AX)
+	VMULPD       Y5, Y4, Y4
+	VFMADD231PD  32(DX), Y1, Y4
+	VFMADD231PD  32(AX), Y2, Y4
+	VMOVUPD      Y4, 32(AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, DX
+	ADDQ         $+1, R11
+
+test18:
+	CMPQ R11, R12
+	JL   loop17
+	JMP  done
+
+other16:
 done:
 	VZEROUPPER
 	RET
 
-// func sparseRowsAVX512(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, alpha float64, beta float64, gamma float64)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-200
+// func sparseRowsAVX512(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, ramp []float64, alpha float64, beta float64, gamma float64)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3, MMX+
+TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-224
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ own_base+48(FP), DX
@@ -332,60 +369,66 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-200
 	MOVQ col_base+104(FP), SI
 	MOVQ weight_base+128(FP), DI
 	MOVQ scale_base+152(FP), R8
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+4
+	MOVQ ramp_base+176(FP), R9
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+4
 	JNE  other1
-	MOVQ weight_len+136(FP), R9
-	CMPQ R9, $+0
+	MOVQ weight_len+136(FP), R10
+	CMPQ R10, $+0
 	JNE  other1
 
 	// Width 4, weighted: false.
-	VBROADCASTSD alpha+176(FP), Z0
-	VBROADCASTSD beta+184(FP), Z1
-	VBROADCASTSD gamma+192(FP), Z2
+	VBROADCASTSD alpha+200(FP), Z0
+	VBROADCASTSD beta+208(FP), Z1
+	VBROADCASTSD gamma+216(FP), Z2
 	MOVQ         (BX), DI
-	XORQ         R9, R9
-	MOVQ         scale_len+160(FP), R10
+	XORQ         R10, R10
+	MOVQ         scale_len+160(FP), R11
 	JMP          test3
 
 loop2:
-	MOVQ   8(BX)(R9*8), R11
+	MOVQ   8(BX)(R10*8), R12
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R11), R12
+	LEAQ   -3(R12), R13
 	JMP    test5
 
 loop4:
-	MOVL   (SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	MOVL   4(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y4, Y4
-	MOVL   8(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y3, Y3
-	MOVL   12(SI)(DI*4), R13
-	SHLQ   $0x02, R13
-	VADDPD (CX)(R13*8), Y4, Y4
-	ADDQ   $+4, DI
+	PREFETCHNTA 1024(SI)(DI*4)
+	MOVL        (SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	MOVL        4(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y4, Y4
+	MOVL        8(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y3, Y3
+	MOVL        12(SI)(DI*4), R14
+	SHLQ        $0x02, R14
+	VADDPD      (CX)(R14*8), Y4, Y4
+	ADDQ        $+4, DI
 
 test5:
-	CMPQ DI, R12
-	JL   loop4
-	JMP  test7
-
-loop6:
-	MOVL   (SI)(DI*4), R12
-	SHLQ   $0x02, R12
-	VADDPD (CX)(R12*8), Y3, Y3
-	ADDQ   $+1, DI
-
-test7:
-	CMPQ         DI, R11
-	JL           loop6
+	CMPQ         DI, R13
+	JL           loop4
+	NEGQ         DI
+	ADDQ         R12, DI
+	VBROADCASTSD (R9)(DI*8), Y5
+	MOVL         -12(SI)(R12*4), R13
+	SHLQ         $0x02, R13
+	VFMADD231PD  (CX)(R13*8), Y5, Y3
+	VBROADCASTSD 8(R9)(DI*8), Y5
+	MOVL         -8(SI)(R12*4), R13
+	SHLQ         $0x02, R13
+	VFMADD231PD  (CX)(R13*8), Y5, Y4
+	VBROADCASTSD 16(R9)(DI*8), Y5
+	MOVL         -4(SI)(R12*4), DI
+	SHLQ         $0x02, DI
+	VFMADD231PD  (CX)(DI*8), Y5, Y3
+	MOVQ         R12, DI
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R9*8), Z4
+	VBROADCASTSD (R8)(R10*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
 	VFMADD231PD  (DX), Y1, Y3
@@ -393,70 +436,81 @@ test7:
 	VMOVUPD      Y3, (AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
-	ADDQ         $+1, R9
+	ADDQ         $+1, R10
 
 test3:
-	CMPQ R9, R10
+	CMPQ R10, R11
 	JL   loop2
 	JMP  done
 
 other1:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+4
-	JNE  other8
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+4
+	JNE  other6
 
 	// Width 4, weighted: true.
-	VBROADCASTSD alpha+176(FP), Z0
-	VBROADCASTSD beta+184(FP), Z1
-	VBROADCASTSD gamma+192(FP), Z2
-	MOVQ         (BX), R9
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
-	JMP          test10
+	VBROADCASTSD alpha+200(FP), Z0
+	VBROADCASTSD beta+208(FP), Z1
+	VBROADCASTSD gamma+216(FP), Z2
+	MOVQ         (BX), R10
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
+	JMP          test8
 
-loop9:
-	MOVQ   8(BX)(R10*8), R12
+loop7:
+	MOVQ   8(BX)(R11*8), R13
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R12), R13
-	JMP    test12
+	LEAQ   -3(R13), R14
+	JMP    test10
 
-loop11:
-	MOVL         (SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD (DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y3
-	MOVL         4(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 8(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y4
-	MOVL         8(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 16(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y3
-	MOVL         12(SI)(R9*4), R14
-	SHLQ         $0x02, R14
-	VBROADCASTSD 24(DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R14*8), Y5, Y4
-	ADDQ         $+4, R9
+loop9:
+	PREFETCHNTA  1024(SI)(R10*4)
+	PREFETCHNTA  2048(DI)(R10*8)
+	MOVL         (SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD (DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y3
+	MOVL         4(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 8(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y4
+	MOVL         8(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 16(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y3
+	MOVL         12(SI)(R10*4), R15
+	SHLQ         $0x02, R15
+	VBROADCASTSD 24(DI)(R10*8), Y5
+	VFMADD231PD  (CX)(R15*8), Y5, Y4
+	ADDQ         $+4, R10
 
-test12:
-	CMPQ R9, R13
-	JL   loop11
-	JMP  test14
-
-loop13:
-	MOVL         (SI)(R9*4), R13
-	SHLQ         $0x02, R13
-	VBROADCASTSD (DI)(R9*8), Y5
-	VFMADD231PD  (CX)(R13*8), Y5, Y3
-	ADDQ         $+1, R9
-
-test14:
-	CMPQ         R9, R12
-	JL           loop13
+test10:
+	CMPQ         R10, R14
+	JL           loop9
+	NEGQ         R10
+	ADDQ         R13, R10
+	VBROADCASTSD (R9)(R10*8), Y5
+	MOVL         -12(SI)(R13*4), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSD -24(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R14*8), Y6, Y3
+	VBROADCASTSD 8(R9)(R10*8), Y5
+	MOVL         -8(SI)(R13*4), R14
+	SHLQ         $0x02, R14
+	VBROADCASTSD -16(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R14*8), Y6, Y4
+	VBROADCASTSD 16(R9)(R10*8), Y5
+	MOVL         -4(SI)(R13*4), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSD -8(DI)(R13*8), Y6
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  (CX)(R10*8), Y6, Y3
+	MOVQ         R13, R10
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R10*8), Z4
+	VBROADCASTSD (R8)(R11*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
 	VFMADD231PD  (DX), Y1, Y3
@@ -464,137 +518,71 @@ test14:
 	VMOVUPD      Y3, (AX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, DX
-	ADDQ         $+1, R10
+	ADDQ         $+1, R11
 
-test10:
-	CMPQ R10, R11
-	JL   loop9
+test8:
+	CMPQ R11, R12
+	JL   loop7
 	JMP  done
 
-other8:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+8
-	JNE  other15
-	MOVQ weight_len+136(FP), R9
-	CMPQ R9, $+0
-	JNE  other15
+other6:
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+8
+	JNE  other11
+	MOVQ weight_len+136(FP), R10
+	CMPQ R10, $+0
+	JNE  other11
 
 	// Width 8, weighted: false.
-	VBROADCASTSD alpha+176(FP), Z0
-	VBROADCASTSD beta+184(FP), Z1
-	VBROADCASTSD gamma+192(FP), Z2
+	VBROADCASTSD alpha+200(FP), Z0
+	VBROADCASTSD beta+208(FP), Z1
+	VBROADCASTSD gamma+216(FP), Z2
 	MOVQ         (BX), DI
-	XORQ         R9, R9
-	MOVQ         scale_len+160(FP), R10
-	JMP          test17
-
-loop16:
-	MOVQ   8(BX)(R9*8), R11
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R11), R12
-	JMP    test19
-
-loop18:
-	MOVL   (SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Z3, Z3
-	MOVL   4(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Z4, Z4
-	MOVL   8(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Z3, Z3
-	MOVL   12(SI)(DI*4), R13
-	SHLQ   $0x03, R13
-	VADDPD (CX)(R13*8), Z4, Z4
-	ADDQ   $+4, DI
-
-test19:
-	CMPQ DI, R12
-	JL   loop18
-	JMP  test21
-
-loop20:
-	MOVL   (SI)(DI*4), R12
-	SHLQ   $0x03, R12
-	VADDPD (CX)(R12*8), Z3, Z3
-	ADDQ   $+1, DI
-
-test21:
-	CMPQ         DI, R11
-	JL           loop20
-	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD (R8)(R9*8), Z4
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z4, Z3, Z3
-	VFMADD231PD  (DX), Z1, Z3
-	VFMADD231PD  (AX), Z2, Z3
-	VMOVUPD      Z3, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R9
-
-test17:
-	CMPQ R9, R10
-	JL   loop16
-	JMP  done
-
-other15:
-	MOVQ width+72(FP), R9
-	CMPQ R9, $+8
-	JNE  other22
-
-	// Width 8, weighted: true.
-	VBROADCASTSD alpha+176(FP), Z0
-	VBROADCASTSD beta+184(FP), Z1
-	VBROADCASTSD gamma+192(FP), Z2
-	MOVQ         (BX), R9
 	XORQ         R10, R10
 	MOVQ         scale_len+160(FP), R11
-	JMP          test24
+	JMP          test13
 
-loop23:
+loop12:
 	MOVQ   8(BX)(R10*8), R12
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	LEAQ   -3(R12), R13
-	JMP    test26
+	JMP    test15
 
-loop25:
-	MOVL         (SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD (DI)(R9*8), Z5
-	VFMADD231PD  (CX)(R14*8), Z5, Z3
-	MOVL         4(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 8(DI)(R9*8), Z5
-	VFMADD231PD  (CX)(R14*8), Z5, Z4
-	MOVL         8(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 16(DI)(R9*8), Z5
-	VFMADD231PD  (CX)(R14*8), Z5, Z3
-	MOVL         12(SI)(R9*4), R14
-	SHLQ         $0x03, R14
-	VBROADCASTSD 24(DI)(R9*8), Z5
-	VFMADD231PD  (CX)(R14*8), Z5, Z4
-	ADDQ         $+4, R9
+loop14:
+	PREFETCHNTA 1024(SI)(DI*4)
+	MOVL        (SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Z3, Z3
+	MOVL        4(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Z4, Z4
+	MOVL        8(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Z3, Z3
+	MOVL        12(SI)(DI*4), R14
+	SHLQ        $0x03, R14
+	VADDPD      (CX)(R14*8), Z4, Z4
+	ADDQ        $+4, DI
 
-test26:
-	CMPQ R9, R13
-	JL   loop25
-	JMP  test28
-
-loop27:
-	MOVL         (SI)(R9*4), R13
+test15:
+	CMPQ         DI, R13
+	JL           loop14
+	NEGQ         DI
+	ADDQ         R12, DI
+	VBROADCASTSD (R9)(DI*8), Z5
+	MOVL         -12(SI)(R12*4), R13
 	SHLQ         $0x03, R13
-	VBROADCASTSD (DI)(R9*8), Z5
 	VFMADD231PD  (CX)(R13*8), Z5, Z3
-	ADDQ         $+1, R9
-
-test28:
-	CMPQ         R9, R12
-	JL           loop27
+	VBROADCASTSD 8(R9)(DI*8), Z5
+	MOVL         -8(SI)(R12*4), R13
+	SHLQ         $0x03, R13
+	VFMADD231PD  (CX)(R13*8), Z5, Z4
+	VBROADCASTSD 16(R9)(DI*8), Z5
+	MOVL         -4(SI)(R12*4), DI
+	SHLQ         $0x03, DI
+	VFMADD231PD  (CX)(DI*8), Z5, Z3
+	MOVQ         R12, DI
 	VADDPD       Z4, Z3, Z3
 	VBROADCASTSD (R8)(R10*8), Z4
 	VMULPD       Z0, Z4, Z4
@@ -606,12 +594,94 @@ test28:
 	ADDQ         $+64, DX
 	ADDQ         $+1, R10
 
-test24:
+test13:
 	CMPQ R10, R11
-	JL   loop23
+	JL   loop12
 	JMP  done
 
-other22:
+other11:
+	MOVQ width+72(FP), R10
+	CMPQ R10, $+8
+	JNE  other16
+
+	// Width 8, weighted: true.
+	VBROADCASTSD alpha+200(FP), Z0
+	VBROADCASTSD beta+208(FP), Z1
+	VBROADCASTSD gamma+216(FP), Z2
+	MOVQ         (BX), R10
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
+	JMP          test18
+
+loop17:
+	MOVQ   8(BX)(R11*8), R13
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	LEAQ   -3(R13), R14
+	JMP    test20
+
+loop19:
+	PREFETCHNTA  1024(SI)(R10*4)
+	PREFETCHNTA  2048(DI)(R10*8)
+	MOVL         (SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD (DI)(R10*8), Z5
+	VFMADD231PD  (CX)(R15*8), Z5, Z3
+	MOVL         4(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 8(DI)(R10*8), Z5
+	VFMADD231PD  (CX)(R15*8), Z5, Z4
+	MOVL         8(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 16(DI)(R10*8), Z5
+	VFMADD231PD  (CX)(R15*8), Z5, Z3
+	MOVL         12(SI)(R10*4), R15
+	SHLQ         $0x03, R15
+	VBROADCASTSD 24(DI)(R10*8), Z5
+	VFMADD231PD  (CX)(R15*8), Z5, Z4
+	ADDQ         $+4, R10
+
+test20:
+	CMPQ         R10, R14
+	JL           loop19
+	NEGQ         R10
+	ADDQ         R13, R10
+	VBROADCASTSD (R9)(R10*8), Z5
+	MOVL         -12(SI)(R13*4), R14
+	SHLQ         $0x03, R14
+	VBROADCASTSD -24(DI)(R13*8), Z6
+	VMULPD       Z5, Z6, Z6
+	VFMADD231PD  (CX)(R14*8), Z6, Z3
+	VBROADCASTSD 8(R9)(R10*8), Z5
+	MOVL         -8(SI)(R13*4), R14
+	SHLQ         $0x03, R14
+	VBROADCASTSD -16(DI)(R13*8), Z6
+	VMULPD       Z5, Z6, Z6
+	VFMADD231PD  (CX)(R14*8), Z6, Z4
+	VBROADCASTSD 16(R9)(R10*8), Z5
+	MOVL         -4(SI)(R13*4), R10
+	SHLQ         $0x03, R10
+	VBROADCASTSD -8(DI)(R13*8), Z6
+	VMULPD       Z5, Z6, Z6
+	VFMADD231PD  (CX)(R10*8), Z6, Z3
+	MOVQ         R13, R10
+	VADDPD       Z4, Z3, Z3
+	VBROADCASTSD (R8)(R11*8), Z4
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z4, Z3, Z3
+	VFMADD231PD  (DX), Z1, Z3
+	VFMADD231PD  (AX), Z2, Z3
+	VMOVUPD      Z3, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, DX
+	ADDQ         $+1, R11
+
+test18:
+	CMPQ R11, R12
+	JL   loop17
+	JMP  done
+
+other16:
 done:
 	VZEROUPPER
 	RET

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func innerTileAVX2(tile []float64, v []float64, w []float64, offsets []int, rows int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·innerTileAVX2(SB), NOSPLIT, $0-104
 	MOVQ   tile_base+0(FP), AX
 	MOVQ   offsets_base+72(FP), CX
@@ -42,9 +42,13 @@ TEXT ·innerTileAVX2(SB), NOSPLIT, $0-104
 
 loop1:
 	VMOVUPD     (BX)(R11*8), Y8
+	PREFETCHT1  1024(BX)(R11*8)
 	VMOVUPD     (SI)(R11*8), Y9
+	PREFETCHT1  1024(SI)(R11*8)
 	VMOVUPD     (DI)(R11*8), Y10
+	PREFETCHT1  1024(DI)(R11*8)
 	VMOVUPD     (R8)(R11*8), Y11
+	PREFETCHT1  1024(R8)(R11*8)
 	VMOVUPD     (R9)(R11*8), Y12
 	VFMADD231PD Y8, Y12, Y0
 	VFMADD231PD Y9, Y12, Y1
@@ -120,9 +124,13 @@ test2:
 
 loop3:
 	VMOVUPD     (BX)(R10*8), Y8
+	PREFETCHT1  1024(BX)(R10*8)
 	VMOVUPD     (SI)(R10*8), Y9
+	PREFETCHT1  1024(SI)(R10*8)
 	VMOVUPD     (DI)(R10*8), Y10
+	PREFETCHT1  1024(DI)(R10*8)
 	VMOVUPD     (R8)(R10*8), Y11
+	PREFETCHT1  1024(R8)(R10*8)
 	VMOVUPD     (R9)(R10*8), Y12
 	VFMADD231PD Y8, Y12, Y0
 	VFMADD231PD Y9, Y12, Y1
@@ -182,7 +190,7 @@ test4:
 	RET
 
 // func innerTileAVX512(tile []float64, v []float64, w []float64, offsets []int, rows int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·innerTileAVX512(SB), NOSPLIT, $0-104
 	MOVQ   tile_base+0(FP), AX
 	MOVQ   offsets_base+72(FP), CX
@@ -233,9 +241,13 @@ TEXT ·innerTileAVX512(SB), NOSPLIT, $0-104
 
 loop1:
 	VMOVUPD     (BX)(R12*8), Z16
+	PREFETCHT1  1024(BX)(R12*8)
 	VMOVUPD     (SI)(R12*8), Z17
+	PREFETCHT1  1024(SI)(R12*8)
 	VMOVUPD     (DI)(R12*8), Z18
+	PREFETCHT1  1024(DI)(R12*8)
 	VMOVUPD     (R8)(R12*8), Z19
+	PREFETCHT1  1024(R8)(R12*8)
 	VMOVUPD     (R9)(R12*8), Z20
 	VFMADD231PD Z16, Z20, Z0
 	VFMADD231PD Z17, Z20, Z1
@@ -377,7 +389,7 @@ test2:
 	RET
 
 // func accumulateTileAVX2(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·accumulateTileAVX2(SB), NOSPLIT, $0-96
 	MOVQ v_base+32(FP), AX
 	MOVQ c_base+64(FP), CX
@@ -409,6 +421,7 @@ loop1:
 
 loop3:
 	VMOVUPD      (R13), Y8
+	PREFETCHT1   1024(R13)
 	VMOVUPD      32(R13), Y9
 	VBROADCASTSD (CX)(R14*8), Y10
 	VFMADD231PD  Y8, Y10, Y0
@@ -456,6 +469,7 @@ loop5:
 
 loop7:
 	VMOVUPD      (R12), Y4
+	PREFETCHT1   1024(R12)
 	VBROADCASTSD (CX)(R13*8), Y5
 	VFMADD231PD  Y4, Y5, Y0
 	VBROADCASTSD 8(CX)(R13*8), Y5
@@ -483,7 +497,7 @@ test6:
 	RET
 
 // func accumulateTileAVX512(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·accumulateTileAVX512(SB), NOSPLIT, $0-96
 	MOVQ v_base+32(FP), AX
 	MOVQ c_base+64(FP), CX
@@ -523,9 +537,13 @@ loop1:
 
 loop3:
 	VMOVUPD      (R13), Z16
+	PREFETCHT1   1024(R13)
 	VMOVUPD      64(R13), Z17
+	PREFETCHT1   1088(R13)
 	VMOVUPD      128(R13), Z18
+	PREFETCHT1   1152(R13)
 	VMOVUPD      192(R13), Z19
+	PREFETCHT1   1216(R13)
 	VBROADCASTSD (CX)(R14*8), Z20
 	VFMADD231PD  Z16, Z20, Z0
 	VFMADD231PD  Z17, Z20, Z1
@@ -588,6 +606,7 @@ loop5:
 
 loop7:
 	VMOVUPD      (R12), Z4
+	PREFETCHT1   1024(R12)
 	VBROADCASTSD (CX)(R13*8), Z5
 	VFMADD231PD  Z4, Z5, Z0
 	VBROADCASTSD 8(CX)(R13*8), Z5

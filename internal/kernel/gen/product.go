@@ -10,16 +10,22 @@ import (
 func init() {
 	family("product", kernel{
 		"sparseRows",
-		"func(dst, x, own []float64, width int, start []int, col []int32, weight, scale []float64, alpha, beta, gamma float64)",
+		"func(dst, x, own []float64, width int, start []int, col []int32, weight, scale, ramp []float64, alpha, beta, gamma float64)",
 		sparseRows,
 	})
 }
+
+const (
+	arcGroup  = 4
+	arcsAhead = 256
+)
 
 // sparseRows holds a loop for each width, with and without weights.
 func sparseRows(a *asm) {
 	p := product{
 		asm: a, dst: a.base("dst"), x: a.base("x"), own: a.base("own"),
 		start: a.base("start"), col: a.base("col"), weight: a.base("weight"), scale: a.base("scale"),
+		ramp: a.base("ramp"),
 	}
 	for _, p.width = range []int{4, 8} {
 		for _, p.weighted = range []bool{false, true} {
@@ -43,7 +49,7 @@ func sparseRows(a *asm) {
 // each of which fills a register.
 type product struct {
 	*asm
-	dst, x, own, start, col, weight, scale reg.Register
+	dst, x, own, start, col, weight, scale, ramp reg.Register
 	width                                  int
 	weighted                               bool
 }
@@ -63,7 +69,7 @@ func (p product) rows() {
 	arc, row := p.clone(at(p.start, nil, 0)), p.counter()
 	p.loop(row, p.length("scale"), 1, func() {
 		sums := p.gather(arc, p.clone(at(p.start, row, 1)))
-		factor := p.narrow(p.broadcast(at(p.scale, row, 0)))
+		factor := p.splatPart(at(p.scale, row, 0))
 		p.VMULPD(alpha, factor, factor)
 		for part, sum := range sums {
 			p.VMULPD(factor, sum, sum)
@@ -77,38 +83,60 @@ func (p product) rows() {
 }
 
 // gather adds up the rows of x that the arcs [arc, end) lead to, in two
-// interleaved sums so that the additions overlap.
+// interleaved sums so that the additions overlap. A loop over the arcs that do
+// not fill a group would be mispredicted, so it reads the last few always, and
+// multiplies by 0 those that are not due.
 func (p product) gather(arc, end reg.Register) []reg.Register {
 	var sums []reg.Register
 	for _, zero := range p.zeros(2 * p.parts()) {
 		sums = append(sums, p.narrow(zero))
 	}
-	for _, unroll := range []int{4, 1} {
-		p.loop(arc, end, unroll, func() {
-			for u := range unroll {
-				p.addArc(sums[u%2*p.parts():][:p.parts()], arc, u)
-			}
-		})
+	sum := func(u int) []reg.Register { return sums[u%2*p.parts():][:p.parts()] }
+	p.loop(arc, end, arcGroup, func() {
+		// The arcs are read once, and should not push x out of the cache.
+		p.PREFETCHNTA(operand.Mem{Base: p.col, Index: arc, Scale: 4, Disp: 4 * arcsAhead})
+		if p.weighted {
+			p.PREFETCHNTA(at(p.weight, arc, arcsAhead))
+		}
+		for u := range arcGroup {
+			p.addArc(sum(u), arc, u, nil)
+		}
+	})
+	p.NEGQ(arc)
+	p.ADDQ(end, arc) // the number still due
+	for u := range arcGroup - 1 {
+		p.addArc(sum(u), end, u+1-arcGroup, p.splatPart(at(p.ramp, arc, u)))
 	}
+	p.MOVQ(end, arc)
 	for part := range p.parts() {
-		p.VADDPD(sums[p.parts()+part], sums[part], sums[part])
+		p.VADDPD(sum(1)[part], sums[part], sums[part])
 	}
-	return sums[:p.parts()]
+	return sum(0)
 }
 
-func (p product) addArc(sums []reg.Register, arc reg.Register, offset int) {
+// addArc adds the term of one arc, times factor unless that is nil.
+func (p product) addArc(sums []reg.Register, arc reg.Register, offset int, factor reg.Register) {
 	head := p.GP64()
 	p.MOVL(operand.Mem{Base: p.col, Index: arc, Scale: 4, Disp: 4 * offset}, head.As32())
 	p.SHLQ(operand.U8(1+p.width/4), head)
-	if !p.weighted {
-		for part, sum := range sums {
-			p.VADDPD(at(p.x, head, part*p.lanes), sum, sum)
+	if p.weighted {
+		weight := p.splatPart(at(p.weight, arc, offset))
+		if factor != nil {
+			p.VMULPD(factor, weight, weight)
 		}
-		return
+		factor = weight
 	}
-	weight := p.narrow(p.vector())
-	p.VBROADCASTSD(at(p.weight, arc, offset), weight)
 	for part, sum := range sums {
-		p.VFMADD231PD(at(p.x, head, part*p.lanes), weight, sum)
+		if factor == nil {
+			p.VADDPD(at(p.x, head, part*p.lanes), sum, sum)
+		} else {
+			p.VFMADD231PD(at(p.x, head, part*p.lanes), factor, sum)
+		}
 	}
+}
+
+func (p product) splatPart(from operand.Mem) reg.Register {
+	part := p.narrow(p.vector())
+	p.VBROADCASTSD(from, part)
+	return part
 }

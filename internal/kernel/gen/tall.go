@@ -12,7 +12,12 @@ func init() {
 	)
 }
 
-const tileSide = 4
+const (
+	tileSide = 4
+	// rowsAhead is how far ahead, in rows, the tiles fetch their columns. Callers
+	// work down a tall block in bands too short for the hardware to catch on.
+	rowsAhead = 128
+)
 
 // innerTile keeps as many of its 16 sums in registers as fit, so AVX2 takes two passes.
 func innerTile(a *asm) {
@@ -33,6 +38,7 @@ func innerTile(a *asm) {
 			var left [tileSide]reg.VecVirtual
 			for i := range left {
 				left[i] = a.load(at(v[i], row, 0))
+				a.PREFETCHT1(at(v[i], row, rowsAhead))
 			}
 			for j := range w {
 				right := a.load(at(w[j], row, 0))
@@ -82,6 +88,9 @@ func accumulateColumn(a *asm, sums []reg.VecVirtual, column reg.Register, factor
 	strip := make([]reg.VecVirtual, len(sums)/tileSide)
 	for i := range strip {
 		strip[i] = a.load(at(column, nil, i*a.lanes))
+		if i*a.lanes%8 == 0 {
+			a.PREFETCHT1(at(column, nil, i*a.lanes+rowsAhead))
+		}
 	}
 	for j := range tileSide {
 		factor := a.broadcast(factors.Offset(8 * j))

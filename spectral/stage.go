@@ -1,0 +1,102 @@
+package spectral
+
+import (
+	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// slabWidth is the number of vertices whose entries in a block of vectors
+// stay in the last-level cache.
+const slabWidth = 1 << 19
+
+// A stage multiplies by R²(A + diagonal).
+type stage struct {
+	factor
+	square []float64
+	slabs  []*sparse.Matrix // add up to A
+}
+
+func newStage(team *parallel.Team, a factor) stage {
+	s := stage{a, make([]float64, len(a.root)), []*sparse.Matrix{a.arcs}}
+	for v, root := range a.root {
+		s.square[v] = root * root
+	}
+	n := a.arcs.Len()
+	count := min(parallel.Chunks(n, slabWidth), len(a.arcs.Col)/n/4) // each costs a pass over the result
+	if count > 1 && isScattered(a.arcs) {
+		width := parallel.Chunks(n, count)
+		s.slabs = make([]*sparse.Matrix, count)
+		for i := range s.slabs {
+			s.slabs[i] = slab(team, a.arcs, i*width, min((i+1)*width, n))
+		}
+	}
+	return s
+}
+
+// isScattered reports whether many of a sample of arcs lead far away, so that
+// a product would wait for main memory.
+func isScattered(m *sparse.Matrix) bool {
+	var far, seen int
+	for v := 0; v < m.Len(); v += 1 + m.Len()>>10 {
+		row := m.Row(v)
+		for _, head := range row[:min(len(row), 256)] {
+			if seen++; max(v-int(head), int(head)-v) > slabWidth/8 {
+				far++
+			}
+		}
+	}
+	return 3*far > seen
+}
+
+// slab returns the arcs of m whose heads are in [first, end).
+func slab(team *parallel.Team, m *sparse.Matrix, first, end int) *sparse.Matrix {
+	n := m.Len()
+	sizes, from := make([]int, n+1), make([]int, n)
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			from[v], _ = m.Find(v, first)
+			to, _ := m.Find(v, end)
+			sizes[v+1] = to - from[v]
+		}
+	})
+	part := sparse.Allocate(sizes, m.Weight != nil)
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			copy(part.Row(v), m.Col[from[v]:])
+			if m.Weight != nil {
+				copy(part.RowWeights(v), m.Weight[from[v]:])
+			}
+		}
+	})
+	return part
+}
+
+// apply completes p with the stage's matrix, and computes it.
+func (s stage) apply(team *parallel.Team, p kernel.Product) {
+	n := len(s.square)
+	for i, m := range s.slabs {
+		p.Start, p.Col, p.Weight, p.Scale = m.Start, m.Col, m.Weight, s.square
+		if p.Beta == 0 {
+			p.Own = p.Dst // spares reading another array
+		}
+		team.For(n, rowGrain(n), func(_, lo, hi int) {
+			if p.Rows(lo, hi); i == 0 && s.diagonal != nil {
+				s.addDiagonal(&p, lo, hi)
+			}
+		})
+		p.Beta, p.Gamma = 0, 1
+	}
+}
+
+func (s stage) addDiagonal(p *kernel.Product, lo, hi int) {
+	for v := lo; v < hi; v++ {
+		entry := p.Alpha * s.square[v] * s.diagonal[v]
+		for i := v * p.Width; i < (v+1)*p.Width; i++ {
+			p.Dst[i] += entry * p.X[i]
+		}
+	}
+}
+
+// rowGrain returns the number of rows in one chunk of a pass over n.
+func rowGrain(n int) int { return 512 * min(1+n>>15, 8) }
