@@ -16,7 +16,9 @@ import (
 // and safe to share between goroutines.
 //
 // It holds 24 bytes an edge and 24 a vertex, and refers to the arcs of the
-// compiled graph that it was made from.
+// compiled graph that it was made from. Queries draw scratch space, 16 bytes a
+// vertex for each search, from a pool: only one that finds the pool empty does
+// work in proportion to the graph.
 type Metric struct {
 	arcs *sparse.Matrix // as the caller gave them, for the Jaccard index
 

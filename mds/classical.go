@@ -48,6 +48,9 @@ func Classical(ctx context.Context, dist mat.Matrix, dim int, opt *Options) (*Re
 }
 
 func classical(team *parallel.Team, dist triangle, dim int, o Options) (*Result, error) {
+	if err := fault.Afford(eigen.Bytes(dist.Rows, min(dim, dist.Rows))/8, o.MaxBytes, "mds: the eigensolver's vectors", "ask for fewer axes"); err != nil {
+		return nil, err
+	}
 	meter := parallel.NewMeter(o.Progress, "scaling", 1)
 	greatest, err := dist.check(team)
 	if err != nil {

@@ -25,7 +25,8 @@ const columnGrain = 1024
 // It scales the landmarks as [Classical] does, places every point by its
 // distances to them, and turns the whole to its principal axes. For points of a
 // Euclidean space that the landmarks span, the result is that of Classical.
-// Otherwise Values and Explained are estimates of its own.
+// For other distances, Values and Explained estimate what Classical would give.
+// The rank is less than the number of landmarks; take several times dim.
 //
 // The cost is O(len(landmarks)·n·dim), and a *mat.Dense is read in place.
 func Landmark(ctx context.Context, dist mat.Matrix, landmarks []int, dim int, opt *Options) (*Result, error) {

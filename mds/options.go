@@ -18,9 +18,9 @@ type Options struct {
 	// MaxIterations limits the eigensolver, which then returns ErrNotConverged.
 	// The default is ample.
 	MaxIterations int
-	// MaxBytes limits the size of the coordinates, and of the copy that is made
-	// of distances that are neither a *mat.Dense nor a *mat.SymDense. The
-	// default is 4 GiB.
+	// MaxBytes limits the size of the coordinates, of the eigensolver's vectors,
+	// and of the copy that is made of distances that cannot be read in place.
+	// The default is 4 GiB.
 	MaxBytes int64
 }
 

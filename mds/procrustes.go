@@ -34,7 +34,7 @@ type Alignment struct {
 // Procrustes returns the translation, rotation or reflection, and scaling that
 // bring the rows of source nearest to those of target, by least squares
 // (Schönemann and Carroll 1970). The two have the same shape, and the target's
-// points must not all coincide. The cost is O(n·dim²).
+// points must not all coincide. The cost is O(n·dim² + dim³).
 func Procrustes(target, source mat.Matrix, opt *ProcrustesOptions) (*Alignment, error) {
 	to, err := standardize("the target", target)
 	if err != nil {
@@ -51,7 +51,7 @@ func Procrustes(target, source mat.Matrix, opt *ProcrustesOptions) (*Alignment, 
 	if to.size == 0 {
 		return nil, fault.Invalidf("mds: the target's points all coincide, so it has no shape to align to")
 	}
-	if err := fault.Afford(float64(dim)*float64(dim), 0, "mds: the rotation's entries", "put the points in rows"); err != nil {
+	if err := fault.Afford(float64(dim)*float64(dim), fault.FixedLimit, "mds: the rotation's entries", "put the points in rows"); err != nil {
 		return nil, err
 	}
 	rotation, match, err := bestRotation(to.shape, from.shape)
@@ -162,7 +162,7 @@ func copyPoints(name string, points mat.Matrix) (*mat.Dense, error) {
 		return nil, err
 	}
 	if _, stored := points.(*mat.Dense); !stored {
-		if err := fault.Afford(float64(n)*float64(dim), 0, "mds: the copied entries", "pass a *mat.Dense"); err != nil {
+		if err := fault.Afford(float64(n)*float64(dim), fault.FixedLimit, "mds: the copied entries", "pass a *mat.Dense"); err != nil {
 			return nil, err
 		}
 	}

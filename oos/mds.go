@@ -105,7 +105,7 @@ func referencePoints(r *mds.Result) (*mat.Dense, error) {
 	if len(r.MeanSquares) != count || count == 0 {
 		return nil, fault.Invalidf("oos: the layout has %d mean squares for %d reference points; it needs one each", len(r.MeanSquares), count)
 	}
-	if err := fault.Afford(float64(dim)*float64(dim), 0, "oos: the layout's axes", "use fewer"); err != nil {
+	if err := fault.Afford(float64(dim)*float64(dim), fault.FixedLimit, "oos: the layout's axes", "use fewer"); err != nil {
 		return nil, err
 	}
 	points := mat.NewDense(max(count, dim), dim, nil)

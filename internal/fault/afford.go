@@ -1,5 +1,8 @@
 package fault
 
+// FixedLimit is the maxBytes for Afford where no option can raise the default.
+const FixedLimit = -1
+
 const (
 	defaultMaxBytes = 4 << 30
 	// maxAllocation is within what make accepts without a panic: 2³¹−1 bytes on
@@ -11,12 +14,15 @@ const (
 // than 4 GiB if that is not positive. The message begins with subject, a
 // plural such as "pkg: the distances", and offers the remedy.
 func Afford(floats float64, maxBytes int64, subject, remedy string) error {
+	raise := ", or raise Options.MaxBytes"
+	if maxBytes == FixedLimit {
+		raise = ""
+	}
 	if maxBytes <= 0 {
 		maxBytes = defaultMaxBytes
 	}
 	if maxBytes = min(maxBytes, maxAllocation); 8*floats > float64(maxBytes) {
-		return Newf(ErrTooLarge, "%s need %.0f bytes, over the limit of %d; %s, or raise Options.MaxBytes",
-			subject, 8*floats, maxBytes, remedy)
+		return Newf(ErrTooLarge, "%s need %.0f bytes, over the limit of %d; %s%s", subject, 8*floats, maxBytes, remedy, raise)
 	}
 	return nil
 }
