@@ -17,7 +17,7 @@ func (b *body) assemble() (*sparse.Matrix, []string, error) {
 	if b.declared.bipartite {
 		labels = b.separateSides(labels)
 	}
-	for _, check := range []func([]string) error{b.checkLabels, b.checkGuesses, b.checkSkew} {
+	for _, check := range []func([]string) error{b.checkLabels, b.checkGuesses, b.checkMissingEnds, b.checkSkew} {
 		if err := check(labels); err != nil {
 			return nil, nil, err
 		}

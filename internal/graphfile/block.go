@@ -3,6 +3,7 @@ package graphfile
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -118,6 +119,8 @@ func (b *block) parseRow() error {
 	return b.addArc()
 }
 
+var cellError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])`)
+
 // atComment reports whether the next line is a comment. One like "#go,#rust"
 // might be an arc.
 func (b *block) atComment() (bool, error) {
@@ -125,11 +128,12 @@ func (b *block) atComment() (bool, error) {
 	if m != hashtag {
 		return m == comment, nil
 	}
-	if b.opt.Comments == Present || b.integers || b.grid != nil {
+	// Among integers only a spreadsheet's #N/A or #REF! could be in doubt.
+	if b.opt.Comments == Present || b.grid != nil || b.integers && !cellError.Match(b.rest.text[:min(len(b.rest.text), 12)]) {
 		return true, nil
 	}
-	trial := b.rest
-	if b.split(&trial) != nil || b.checkShape() != nil {
+	_, size := cutLine(b.rest.text)
+	if b.split(&cursor{text: b.rest.text[:size]}) != nil || b.checkShape() != nil {
 		return true, nil
 	}
 	if _, err := b.rowWeight(); err != nil {

@@ -109,6 +109,11 @@ func (l *layout) chooseEnds(rows []row, line int) error {
 		}
 	}
 	l.source, l.target = first, first+1
+	for _, name := range []string{l.header.field(first), l.header.field(first + 1)} {
+		if name := normalize(name); name == "weight" || name == "type" {
+			return invalidAt(line, "it is not clear which columns are the ends; set ReadOptions.Source and Target")
+		}
+	}
 	if l.most == first+3 && len(rows) == 3 && allNumbers(rows, first) && rows[0].field(first)+rows[1].field(first+1)+rows[2].field(first+2) == "000" && !l.hasNames() {
 		return invalidAt(line, "this may be three weighted arcs or a 3 by 3 matrix; set ReadOptions.Adjacency, or Source and Target")
 	}
@@ -142,7 +147,7 @@ func (l *layout) isIndex(rows []row, i int) (isIndex, sure bool) {
 	}
 	isCount := func(text string) bool { _, ok := smallInteger(text); return ok }
 	switch {
-	case !counts || isDictionary([]byte(third[0])):
+	case len(rows) == 0 || !counts || isDictionary([]byte(third[0])):
 		return false, true
 	case !slices.ContainsFunc(next, isNumber) && !slices.ContainsFunc(third, isNumber):
 		return true, true

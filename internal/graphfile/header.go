@@ -3,7 +3,6 @@ package graphfile
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -175,78 +174,4 @@ func isVertexName(name string, labels []string) bool {
 	return match != nil && !slices.ContainsFunc(labels, func(label string) bool {
 		return strings.HasPrefix(strings.ToLower(label), match[1]) && len(label) <= len(name)+2
 	})
-}
-
-// minEvidence is the fewest arcs whose pattern says anything about one row.
-const minEvidence = 10
-
-// checkGuesses tests what was assumed about the first row against the whole file.
-func (b *body) checkGuesses(labels []string) error {
-	if b.guessedHeader && b.table != nil {
-		for _, name := range []string{b.header.field(b.source), b.header.field(b.target)} {
-			if b.table.has([]byte(name)) {
-				return invalidAt(b.header.line, "this looks like a header, but %.40q is also a label; set ReadOptions.Header", name)
-			}
-		}
-	}
-	if !b.guessedArc || b.entries < minEvidence/2 {
-		return nil
-	}
-	first := b.parts[0]
-	source, target := labels[first.From[0]], labels[first.To[0]]
-	if b.startsWithCounts(source, target, len(labels)) {
-		return invalidAt(first.lineOf(0), "this may be an arc or the counts of vertices and arcs; set ReadOptions.Header")
-	}
-	if !isNumber(source) && !isNumber(target) && b.startsWithOddPair(len(labels)) {
-		return invalidAt(first.lineOf(0), "%.40q and %.40q appear nowhere else, so this may be a header or an arc; set ReadOptions.Header", source, target)
-	}
-	return nil
-}
-
-// startsWithCounts reports whether the first row reads "n m" or "n n m", as in
-// a Matrix Market file that has lost its banner.
-func (b *body) startsWithCounts(source, target string, n int) bool {
-	first, rest := b.parts[0], b.entries-1
-	if first.Weight != nil {
-		declared, err := strconv.Atoi(source)
-		return err == nil && source == target && first.Weight[0] == float64(rest) && declared >= n-1
-	}
-	return target == strconv.Itoa(rest) && rest >= n && (source == strconv.Itoa(n-1) || source == strconv.Itoa(n-2)) && b.appearsOnce(first.To[0])
-}
-
-func (b *body) appearsOnce(v int32) bool {
-	seen := 0
-	for _, p := range b.parts {
-		for i := range p.From {
-			if p.From[i] == v || p.To[i] == v {
-				if seen++; seen > 1 {
-					return false
-				}
-			}
-		}
-	}
-	return true
-}
-
-// startsWithOddPair reports whether the first arc touches no other, in a file
-// where that is rare.
-func (b *body) startsWithOddPair(n int) bool {
-	if first := b.parts[0]; first.From[0] == first.To[0] || !b.appearsOnce(first.From[0]) || !b.appearsOnce(first.To[0]) {
-		return false
-	}
-	degree, pairs := make([]uint8, n), 0
-	for _, p := range b.parts {
-		for i, v := range p.From {
-			degree[v] = min(degree[v]+1, 2)
-			degree[p.To[i]] = min(degree[p.To[i]]+1, 2)
-		}
-	}
-	for _, p := range b.parts {
-		for i, v := range p.From {
-			if degree[v] == 1 && degree[p.To[i]] == 1 {
-				pairs++
-			}
-		}
-	}
-	return pairs*minEvidence <= b.entries
 }

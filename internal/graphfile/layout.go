@@ -16,6 +16,7 @@ type layout struct {
 	decimal                           byte   // the decimal mark, or 0 if the first lines do not show it
 	header                            row
 	guessedHeader                     bool // its names must not turn up as labels
+	standsApart                       bool // a blank line follows the first row and no other
 	guessedArc                        bool // the first row might be a header after all
 
 	integers bool // the labels in the first lines are all small integers

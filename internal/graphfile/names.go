@@ -32,7 +32,7 @@ func normalize(name string) string {
 	}, name)
 }
 
-// maxNamedColumns bounds the search for a pair of names.
+// maxNamedColumns keeps searches through a very wide row linear in its length.
 const maxNamedColumns = 256
 
 // namedEnds finds two names that differ as source and target do, such as

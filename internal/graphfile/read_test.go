@@ -58,7 +58,7 @@ func outcome(t *testing.T, text string, opt Options) (string, error) {
 		}
 	}
 	if len(slices.Compact(slices.Clone(outcomes))) > 1 {
-		t.Errorf("the block size matters: %q", outcomes)
+		t.Errorf("the block size matters: %q %q", text, outcomes)
 	}
 	return outcomes[0], lastErr
 }

@@ -36,7 +36,7 @@ func (r row) filled() (count int) {
 // A sample is the start of a file, split by one separator.
 type sample struct {
 	separator byte
-	comments  []row // those above the first row
+	comments  []row // the first ones above the rows, and the last
 	rows      []row
 	full      bool // more rows may follow
 }
@@ -62,7 +62,7 @@ func splitSample(c cursor, separator byte, isComment func(mark) bool) sample {
 		if isComment(markOf(r.text)) {
 			if c = r.after; len(s.rows) == 0 {
 				r.text = trim(r.text)
-				s.comments = append(s.comments, r)
+				s.comments = append(s.comments[:min(len(s.comments), sampleRows)], r)
 			}
 			continue
 		}
@@ -153,7 +153,9 @@ func chooseSample(top cursor, opt Options) (sample, error) {
 	if bestRows == 0 || blank.outranks(best, opt) {
 		return blank, nil
 	}
-	if best.separator == ',' && every(lowerHalf(blank.rows), func(r row) bool { return len(r.fields) == 3 && isNumber(r.fields[2]) }) {
+	if best.separator == ',' && every(lowerHalf(blank.rows), func(r row) bool {
+		return len(r.fields) == 3 && isNumber(r.fields[2]) && strings.Contains(r.fields[2], ",")
+	}) {
 		return best, best.ambiguousWith(' ')
 	}
 	return best, best.checkRivals(candidates)

@@ -47,7 +47,7 @@ func (s *splitter) split(c *cursor) error {
 				return err
 			}
 			lines += countLineEnds(field)
-		case len(fields) >= 2 && (first == '{' && isDictionary(text[at:]) || first == '#' && s.startsRemark(text[at:])):
+		case len(fields) >= 2 && (first == '{' && len(fields) < maxNamedColumns && isDictionary(text[at:]) || first == '#' && s.startsRemark(text[at:])):
 			rest, _ := cutLine(text[at:])
 			if at += len(rest); first == '{' {
 				field = trim(rest)

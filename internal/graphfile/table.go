@@ -92,6 +92,7 @@ func (l *layout) takeHeader(s sample, rows []row, named bool) []row {
 	l.guessedHeader = detect && looksLikeHeader(rows[0], rows[1:])
 	if !named && !l.guessedHeader && l.opt.Header != Present {
 		l.guessedArc = detect
+		l.standsApart = len(rows) > 2 && rows[1].afterBlank && every(rows[2:], func(r row) bool { return !r.afterBlank })
 		return rows
 	}
 	l.header, l.body, rows = rows[0], rows[0].after, rows[1:]

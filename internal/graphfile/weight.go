@@ -13,7 +13,10 @@ import (
 var (
 	// 1,234 and 1.234 are a fraction in one country and a thousand in the next.
 	eitherWay = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-	grouped   = map[byte]*regexp.Regexp{
+	// 1 234 and 1'234 are a thousand everywhere.
+	spaced        = regexp.MustCompile(`^[1-9]\d{0,2}([ \x{a0}\x{202f}']\d{3})+([.,]\d+)?$`)
+	withoutSpaces = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "")
+	grouped       = map[byte]*regexp.Regexp{
 		'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`),
 		',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`),
 	}
@@ -98,6 +101,9 @@ func (l *layout) parseUnusualWeight(text string) (float64, error) {
 	decimal := l.decimal
 	if decimal == 0 {
 		decimal = decimalMarkOf(text)
+	}
+	if len(text) > 4 && !isNumber(text) && spaced.MatchString(text) {
+		return l.parseUnusualWeight(withoutSpaces.Replace(text))
 	}
 	if decimal == 0 {
 		if strings.Contains(text, ",") || strings.Contains(text, ".") && !l.pointIsDecimal() {

@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/latentgraph/latentgraph/internal/fault"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/internal/testkit"
 )
@@ -115,40 +114,4 @@ func TestTableHoldsNoFormula(t *testing.T) {
 			t.Errorf("%v became %s", values.At(v, 0), got[1])
 		}
 	}
-}
-
-// FuzzRead checks that any bytes give an error of a known kind or a graph that
-// survives writing, whatever the size of the blocks.
-func FuzzRead(f *testing.F) {
-	for _, c := range slices.Concat(slices.Concat(tables...), slices.Concat(marketFiles...)) {
-		f.Add(c.text, uint16(0))
-	}
-	for i, c := range slices.Concat(ambiguousTables, slices.Concat(brokenTables...), slices.Concat(brokenMarketFiles...)) {
-		f.Add(c.text, uint16(i*i*i))
-	}
-	f.Fuzz(func(t *testing.T, text string, choices uint16) {
-		opt := optionsFrom(int(choices))
-		got, err := outcome(t, text, opt)
-		if err != nil {
-			if !errors.Is(err, fault.ErrInvalid) && !errors.Is(err, fault.ErrTooLarge) {
-				t.Fatalf("an error of no kind: %s", got)
-			}
-			return
-		}
-		m, labels, _ := Read(nil, strings.NewReader(text), opt)
-		if err := checkRoundTrip(m, labels); err != nil {
-			t.Fatal(err)
-		}
-	})
-}
-
-func optionsFrom(choices int) Options {
-	choose := func(n int) int { choice := choices % n; choices /= n; return choice }
-	opt := Options{MaxVertices: 1000, Header: Presence(choose(3)), Comments: Presence(choose(3)), SkipLines: choose(2)}
-	opt.Separator, opt.Decimal = []rune{0, ' ', ',', '\t'}[choose(4)], []rune{0, '.', ','}[choose(3)]
-	direction, columns, weights := choose(3), choose(4), choose(4)
-	opt.Undirected, opt.Directed, opt.IgnoreCounts = direction == 1, direction == 2, choose(2) == 1
-	opt.Source, opt.Target, opt.Adjacency = []string{"", "", "3", "a"}[columns], []string{"", "", "1", "b"}[columns], columns == 1
-	opt.Weight, opt.Unweighted = []string{"", "", "3", "w"}[weights], weights == 1
-	return opt
 }
