@@ -18,15 +18,11 @@ func runComponents(s *suite) error {
 	return s.eachRealGraph(s.compareComponents)
 }
 
-// gonumLimit is the most vertices on which gonum is timed. Its maps take
-// gigabytes and many seconds beyond it, and its searches recurse.
-const gonumLimit = 100_000
-
 func (s *suite) compareComponents(input string, g *graph.CSR) error {
 	weak := []peer{{name: "SciPy", function: "components.weak"}}
 	strong := []peer{{name: "SciPy", function: "components.strong"}}
-	if g.Len() <= gonumLimit && !s.alone {
-		// gonum reads our own rows, which is faster for it than its maps.
+	if !s.alone {
+		// gonum reads our rows through a view, and is spared its own graphs' maps.
 		directed, err := graph.ToGonum(g)
 		if err != nil {
 			return err

@@ -4,11 +4,12 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // rowGrain is the chunk size of loops that do a little work for each arc.
-const rowGrain = 2048
+const rowGrain = 1024
 
 // FromLists returns the unweighted graph in which vertex v has arcs to out[v].
 // A repeated entry counts once.
@@ -30,43 +31,52 @@ func fromLists[I constraints.Integer](out [][]I, padded bool) (*CSR, error) {
 	}
 	team := fullTeam()
 	defer team.Close()
-	sizes := make([]int, n+1)
+	sizes := pages.Make[int](n + 1)
+	team.For(n, rowGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			if sizes[v+1] = len(out[v]); padded {
+				sizes[v+1] -= countPadding(out[v], n)
+			}
+		}
+	})
+	m := sparse.Allocate(sizes, false)
 	err := team.Try(n, rowGrain, func(_, lo, hi int) (err error) {
 		for v := lo; v < hi && err == nil; v++ {
-			sizes[v+1], err = countHeads(v, out[v], n, padded)
+			err = copyHeads(m.Row(v), out[v], v, n, padded)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	m := sparse.Allocate(sizes, false)
-	team.For(n, rowGrain, func(_, lo, hi int) {
-		col := m.Col[:m.Start[lo]]
-		for _, list := range out[lo:hi] {
-			for _, u := range list {
-				if isVertex(u, n) {
-					col = append(col, int32(u))
-				}
-			}
-		}
-	})
 	return finish(m, m.Canonicalize(team))
 }
 
-// countHeads returns the number of vertices in the list of v.
-func countHeads[I constraints.Integer](v int, list []I, n int, padded bool) (int, error) {
-	count := len(list)
+func isPadding[I constraints.Integer](u I, n int) bool { return u == ^I(0) && !isVertex(u, n) }
+
+func countPadding[I constraints.Integer](list []I, n int) int {
+	count := 0
+	for _, u := range list {
+		if isPadding(u, n) {
+			count++
+		}
+	}
+	return count
+}
+
+// copyHeads fills the row of v from its list.
+func copyHeads[I constraints.Integer](row []int32, list []I, v, n int, padded bool) error {
+	at := 0
 	for _, u := range list {
 		switch {
 		case isVertex(u, n):
-		case u != ^I(0):
-			return 0, rangeError(v, u, n)
+			row[at] = int32(u)
+			at++
+		case !isPadding(u, n):
+			return rangeError(v, u, n)
 		case !padded:
-			return 0, fault.Invalidf("graph: the list of vertex %d holds %d, which looks like padding; use FromPaddedLists to skip it", v, u)
-		default:
-			count--
+			return fault.Invalidf("graph: the list of vertex %d holds %d, which looks like padding; use FromPaddedLists to skip it", v, u)
 		}
 	}
-	return count, nil
+	return nil
 }

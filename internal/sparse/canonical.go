@@ -24,8 +24,10 @@ func (m *Matrix) tidyRows(team *parallel.Team) {
 		var sorter RowSorter
 		total := 0
 		for v := lo; v < hi; v++ {
-			sorter.Sort(m.Row(v), m.RowWeights(v))
-			sizes[v] = int32(mergeRepeats(m.Row(v), m.RowWeights(v)))
+			row, weights := m.Row(v), m.RowWeights(v)
+			if sizes[v] = int32(len(row)); !sorter.Sort(row, weights) || weights != nil {
+				sizes[v] = int32(mergeRepeats(row, weights))
+			}
 			total += int(sizes[v])
 		}
 		return float64(total)

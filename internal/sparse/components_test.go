@@ -66,8 +66,10 @@ func TestComponentsAgreeWithGonum(t *testing.T) {
 			}
 		}
 		strong, weak := topo.TarjanSCC(peer), topo.ConnectedComponents(gonumgraph.Undirect{G: peer})
-		if label, count := m.StrongComponents(); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
-			t.Fatalf("trial %d: %d strong components, want %d", trial, count, len(strong))
+		for _, withCores := range []bool{false, true} {
+			if label, count := m.strongComponents(withCores); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
+				t.Fatalf("trial %d, cores %v: %d strong components, want %d", trial, withCores, count, len(strong))
+			}
 		}
 		if label, count := m.WeakComponents(team); count != len(weak) || !slices.Equal(label, labelsOf(n, weak)) {
 			t.Fatalf("trial %d: %d weak components, want %d", trial, count, len(weak))

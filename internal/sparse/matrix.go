@@ -32,7 +32,7 @@ func (m *Matrix) Len() int { return max(len(m.Start)-1, 0) }
 
 // grain is rowGrain, or less if the rows are so long that it would leave
 // workers idle.
-func (m *Matrix) grain() int { return min(rowGrain, 1+2*arcGrain/(1+len(m.Col)/(1+m.Len()))) }
+func (m *Matrix) grain() int { return min(rowGrain, 1+arcGrain/2/(1+len(m.Col)/(1+m.Len()))) }
 
 // Degree returns the number of arcs that leave v.
 func (m *Matrix) Degree(v int) int { return m.Start[v+1] - m.Start[v] }
@@ -81,7 +81,7 @@ func Allocate(start []int, weighted bool) *Matrix {
 	return m
 }
 
-// A Handle, embedded in graph.CSR, opens its Matrix to this module alone.
+// A Handle is embedded in graph.CSR, and opens its Matrix to this module alone.
 type Handle struct{ m Matrix }
 
 // Hold returns a handle on m.

@@ -14,17 +14,19 @@ type RowSorter struct {
 	short   [kernel.MaxRanked]float64
 }
 
-// Sort orders a row by head, stably, and its weights, if any, with it.
-func (s *RowSorter) Sort(row []int32, weights []float64) {
+// Sort orders a row by head, stably, and its weights, if any, with it. It
+// returns true only if no head repeats, and then not always.
+func (s *RowSorter) Sort(row []int32, weights []float64) (distinct bool) {
 	switch {
 	case ascends(row):
 	case kernel.WorthRanking(len(row)):
-		s.sortShort(row, weights)
+		return s.sortShort(row, weights)
 	case weights == nil:
 		slices.Sort(row)
 	default:
 		s.sortLong(row, weights)
 	}
+	return false
 }
 
 // ascends looks at the first few pairs together, so that on a row in random
@@ -36,7 +38,7 @@ func ascends(row []int32) bool {
 	return slices.IsSorted(row)
 }
 
-func (s *RowSorter) sortShort(row []int32, weights []float64) {
+func (s *RowSorter) sortShort(row []int32, weights []float64) (distinct bool) {
 	heads := s.ranker.Keys[:copy(s.ranker.Keys[:], row)]
 	ranks := s.ranker.Rank(len(heads))[:len(heads)]
 	sum := 0
@@ -44,7 +46,7 @@ func (s *RowSorter) sortShort(row []int32, weights []float64) {
 		row[ranks[i]] = u
 		sum += int(ranks[i])
 	}
-	if repeats := sum < len(row)*(len(row)-1)/2; repeats {
+	if distinct = sum == len(row)*(len(row)-1)/2; !distinct {
 		var seen [kernel.MaxRanked]int32
 		for i, rank := range ranks {
 			ranks[i] += seen[rank]
@@ -52,9 +54,12 @@ func (s *RowSorter) sortShort(row []int32, weights []float64) {
 			row[ranks[i]] = heads[i]
 		}
 	}
-	for i, w := range s.short[:copy(s.short[:], weights)] {
-		weights[ranks[i]] = w
+	if weights != nil {
+		for i, w := range s.short[:copy(s.short[:], weights)] {
+			weights[ranks[i]] = w
+		}
 	}
+	return distinct
 }
 
 func (s *RowSorter) sortLong(row []int32, weights []float64) {

@@ -9,25 +9,38 @@ import (
 // StrongComponents labels each vertex with its strongly connected component.
 // Components are numbered from 0 in the order of their first vertices.
 //
-// A depth-first search waits for one cache miss at a time. So a breadth-first
-// search first finds what a pivot reaches and, among that, a core of vertices
-// that lead back to it: on most graphs nearly its whole component. Tarjan's
-// search, with one word of state a vertex (Pearce 2016) and its own stack, then
-// settles the rest, taking the core as one vertex. The time stays linear.
+// It is Tarjan's search, with one word of state a vertex (Pearce 2016) and its
+// own stack. That waits for one cache miss at a time. So on a large graph a
+// breadth-first search first finds what a pivot reaches and, among that, a core
+// of vertices that lead back to it: mostly nearly its whole component. Tarjan's
+// search settles the rest, taking the core as one vertex. The time stays linear.
 func (m *Matrix) StrongComponents() (label []int32, count int) {
-	s := strongSearch{search: newSearch(m), rank: pages.Make[int32](m.Len()), core: make([]uint8, m.Len())}
+	const arcsInCache = 1 << 17
+	return m.strongComponents(len(m.Col) > arcsInCache)
+}
+
+func (m *Matrix) strongComponents(withCores bool) (label []int32, count int) {
+	s := strongSearch{search: &search{m: m}, rank: pages.Make[int32](m.Len())}
+	if withCores {
+		s.search, s.core = newSearch(m), make([]uint8, m.Len())
+	} else {
+		s.open, s.path = make([]int32, 0, m.Len()), make([]searchFrame, 0, min(m.Len(), len(m.Col)/4))
+	}
 	for v := range s.rank {
-		for s.seen[v] == 0 {
-			s.settleFrom(s.pivotNear(int32(v)))
+		for s.rank[v] == 0 {
+			if withCores {
+				s.settleFrom(s.pivotNear(int32(v)))
+			} else {
+				s.explore(int32(v))
+			}
 		}
 	}
 	number := make([]int32, s.closed)
 	for v, rank := range s.rank {
 		c := math.MaxInt32 - rank
-		if number[c] == 0 {
-			count++
-			number[c] = int32(count)
-		}
+		isNew := bit(number[c] == 0)
+		count += isNew
+		number[c] |= int32(count & -isNew)
 		s.rank[v] = number[c] - 1
 	}
 	return s.rank, count
@@ -44,7 +57,10 @@ type strongSearch struct {
 	closed int32
 }
 
-type searchFrame struct{ vertex, next, low int32 }
+type searchFrame struct {
+	vertex, low int32
+	arc         int
+}
 
 // pivotNear takes a few steps from v, which mostly lead into a large component.
 func (s *strongSearch) pivotNear(v int32) int32 {
@@ -127,39 +143,38 @@ func (s *strongSearch) growCore(reached []int32) {
 	}
 }
 
-// explore is Tarjan's search. What leads to the core stays open.
-func (s *strongSearch) explore(root int32) {
-	s.enter(root)
-	for len(s.path) > 0 {
-		top := &s.path[len(s.path)-1]
-		row, next, low := s.m.Row(int(top.vertex)), int(top.next), top.low
-		for ; next < len(row) && s.rank[row[next]] != 0; next++ {
-			low = min(low, s.rank[row[next]])
+// explore is Tarjan's search from v. What leads to the core stays open.
+func (s *strongSearch) explore(v int32) {
+	start, col, rank, path := s.m.Start, s.m.Col, s.rank, s.path
+	at := searchFrame{vertex: v, arc: start[v], low: s.enter(v)}
+	for {
+		for end := start[at.vertex+1]; at.arc < end; at.arc++ {
+			u := col[at.arc]
+			if rank[u] != 0 {
+				at.low = min(at.low, rank[u])
+				continue
+			}
+			path = append(path, at)
+			at, end = searchFrame{vertex: u, arc: start[u] - 1, low: s.enter(u)}, start[u+1]
 		}
-		top.next, top.low = int32(next+1), low
-		if next < len(row) {
-			s.enter(row[next])
-		} else {
-			s.leave()
+		low := at.low
+		if low == rank[at.vertex] {
+			s.close(low)
 		}
+		if len(path) == 0 {
+			s.path = path
+			return
+		}
+		at, path = path[len(path)-1], path[:len(path)-1]
+		at.arc, at.low = at.arc+1, min(at.low, low)
 	}
 }
 
-func (s *strongSearch) enter(v int32) {
+// enter opens v and returns its rank.
+func (s *strongSearch) enter(v int32) int32 {
 	s.open = append(s.open, v)
 	s.rank[v] = int32(len(s.open))
-	s.path = append(s.path, searchFrame{vertex: v, low: s.rank[v]})
-}
-
-func (s *strongSearch) leave() {
-	last := len(s.path) - 1
-	top := s.path[last]
-	s.path = s.path[:last]
-	if top.low == s.rank[top.vertex] {
-		s.close(top.low)
-	} else if last > 0 {
-		s.path[last-1].low = min(s.path[last-1].low, top.low)
-	}
+	return s.rank[v]
 }
 
 // close makes a component of the open vertices from a height up.
