@@ -32,10 +32,11 @@ type Fit struct {
 	RefinedCoords, RefinedScale bool
 }
 
-// Good reports whether the coordinates reproduce at least half of the arcs and
-// hold at least half of the spectrum. If not, the graph is not geometric or
+// Good reports whether the coordinates reproduce three quarters of the arcs or,
+// as arcs may be drawn at random among near points, a third of them while the
+// axes hold nine tenths of the spectrum. If not, the graph is not geometric or
 // needs more axes, and its coordinates are only a rough map.
-func (f Fit) Good() bool { return f.Arcs >= 0.5 && f.Spectrum >= 0.5 }
+func (f Fit) Good() bool { return f.Arcs >= 0.75 || f.Arcs >= 1.0/3 && f.Spectrum >= 0.9 }
 
 // String describes the fit in a line.
 func (f Fit) String() string {

@@ -33,10 +33,11 @@ func refineAll(ctx context.Context, team *parallel.Team, parts []*part, o Option
 	}
 	return eachPart(team, parts, stage, o, func(c int, team *parallel.Team, opt *mds.Options) error {
 		p := parts[c]
-		// A space that will not lie flat may still fit, curved, in more axes.
+		// A space that will not lie flat may still fit, curved, in more axes. It
+		// crumples there, so only its scales improve.
 		for _, axes := range slices.Compact([]int{o.flatAxes(), min(o.layoutAxes(), 2*o.flatAxes()+1)}) {
 			if refine && !p.refinedCoords {
-				if err := p.refine(ctx, team, axes, opt); err != nil {
+				if err := p.refine(ctx, team, axes, axes == o.flatAxes(), opt); err != nil {
 					return err
 				}
 			}
@@ -47,7 +48,7 @@ func refineAll(ctx context.Context, team *parallel.Team, parts []*part, o Option
 }
 
 // refine tries a refinement in the leading axes, and keeps what the graph bears out.
-func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, opt *mds.Options) error {
+func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat bool, opt *mds.Options) error {
 	n := len(p.vertices)
 	// With no more neighbours than unknowns, any vertex can be made to fit.
 	if degree := float64(len(p.arcs.Col)) / float64(n); n < leastVertices || degree <= float64(axes+1) || degree > float64(n)/2 {
@@ -66,9 +67,11 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, opt *m
 	if r.Missed > mostMissed || r.Warp > mostWarp*change || reproduced(team, p.arcs, r.Coords) < max(before, leastFinalShare) {
 		return nil
 	}
-	p.coords.Zero()
-	start.Scale(math.Exp(-ball.Center(logScale)), r.Coords)
-	p.refinedCoords = true
+	shift := ball.Center(logScale)
+	if p.refinedCoords = flat; flat {
+		p.coords.Zero()
+		start.Scale(math.Exp(-shift), r.Coords)
+	}
 	if p.refinedScale = !p.symmetric && r.Missed <= mostMissedForScale; p.refinedScale {
 		for v := range p.scale {
 			p.scale[v] = math.Exp(logScale[v])
