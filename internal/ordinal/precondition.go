@@ -28,8 +28,8 @@ type level struct {
 
 const (
 	coarseUnknowns  = 300
-	verticesPerNode = 1.5 // at least, on the finest grid
-	splineStiffness = 0.3 // of one pair in a rim under a spline of unit width
+	verticesPerNode = 1.5  // at least, on the finest grid
+	splineStiffness = 0.15 // of one pair in a rim under a spline of unit width
 )
 
 // newPreconditioner measures the stiffness of the layout x. Damping holds back

@@ -17,14 +17,14 @@ type schedule struct {
 func newSchedule(vertices, arcs, dim int) *schedule {
 	degree := float64(max(arcs, 1)) / float64(vertices)
 	// A vertex has dim+1 unknowns, and about twice as many pairs hold it firmly.
-	finalRim := 1.1 * float64(dim+1) / degree
+	finalRim := float64(dim+1) / degree
 	return &schedule{rim: min(max(0.4, finalRim), 0.6), finalRim: finalRim, grain: degree / float64(vertices), missed: 1}
 }
 
 // damping starts high because local disorder, until it settles, pushes the
 // softest warps the wrong way. It ends below their stiffness.
 func (s *schedule) damping() float64 {
-	return max(3e-2*s.grain, 0.1*math.Pow(0.03, float64(s.round)))
+	return max(0.01*s.grain, 0.1*math.Pow(0.06, float64(s.round)))
 }
 
 // next takes how far the last round changed the shape, and the share of arcs

@@ -17,8 +17,13 @@ type stiffness struct {
 	sound  bool
 }
 
-// perCell is the most vertices of a cell that are sampled.
-const perCell = 24
+const (
+	perCell = 48 // the most vertices of a cell that are sampled
+	// restraint shortens the steps of the coarsest grid, which the finer ones repeat in part.
+	restraint = 2
+	// anchor holds the nodes that reach hardly any vertex.
+	anchor = 0.003
+)
 
 func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 	nodes, taps := g.nodes(), g.taps()
@@ -39,8 +44,7 @@ func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 		}
 	}
 	for i := range s.size {
-		// The second term holds the nodes that reach hardly any vertex.
-		s.factor[i*s.size+i] += damping*s.factor[i*s.size+i] + min(0.01, 1000*damping)/(g.width*g.width)
+		s.factor[i*s.size+i] += damping*s.factor[i*s.size+i] + anchor/(g.width*g.width)
 	}
 	_, s.sound = lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: s.size, Stride: s.size, Data: s.factor})
 	return s
@@ -97,7 +101,7 @@ func (b *ballStiffness) addTo(s *stiffness, v int, weight float64) {
 			index = append(index, a*len(b.slot)+node)
 		}
 	}
-	weight *= 2 * b.inverse[v] * b.inverse[v]
+	weight *= restraint * 2 * b.inverse[v] * b.inverse[v]
 	for i, row := range index {
 		for j, column := range index {
 			if column >= row {
