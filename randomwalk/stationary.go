@@ -124,6 +124,8 @@ func (w *walk) solveClass(moves *sparse.Matrix, class []int32) (*Result, error) 
 		Tolerance:     w.options.Tolerance,
 		MaxIterations: w.options.MaxIterations,
 		LogStart:      w.logStart(moves.Len(), class),
+		Irreducible:   class != nil || w.options.Teleport > 0 && w.options.TeleportTo == nil,
+		Mixes:         w.options.Teleport >= 0.01,
 		Meter:         w.meter,
 	})
 	if err != nil {

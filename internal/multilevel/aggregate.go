@@ -1,14 +1,8 @@
 package multilevel
 
-import "sync/atomic"
-
-var (
-	// An arc is strong if it carries this share of the largest flow into its head.
-	strongShare = tune("STRONG", 0.25)
-	// A vertex joins no other that has less than this share of its own traffic.
-	lighterShare = tune("LIGHTER", 0.25)
-	// An aggregation is stale once a bond has fallen to this share of its strength.
-	staleShare = tune("STALE", 1.0/32)
+import (
+	"math"
+	"sync/atomic"
 )
 
 // An aggregation groups the vertices of a level. Each member but the first is
@@ -17,97 +11,129 @@ var (
 type aggregation struct {
 	group []int32
 	count int
-	bond  []int32   // the place in its row of the arc that binds a vertex, or -1
-	floor []float64 // the share of its head's traffic below which a bond has failed
+	bond  []int     // the arc of the table that binds a vertex
+	floor []float64 // the share of its head's traffic below which a bond has failed; zero for a root
 }
 
 // aggregate makes each vertex in turn join a root that feeds it strongly, or
 // else become a root. Roots that stay alone then follow their strongest arc.
-func (l *level) aggregate() aggregation {
-	l.freeze()
-	g := aggregation{group: make([]int32, l.n), bond: make([]int32, l.n), floor: make([]float64, l.n)}
-	rootMass := make([]float64, len(l.x))
-	fill(rootMass, l.zero())
-	strong, lighter := l.of(strongShare), l.of(lighterShare)
-	l.inPhases(false, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			start, mass := l.in.Start[i], l.mass(i)
-			strongest, toRoot := l.feeders(i, rootMass, l.mul(mass, lighter))
-			if toRoot >= 0 && l.flow(toRoot) >= l.mul(l.flow(strongest), strong) {
-				g.group[i], g.bond[i] = l.in.Col[toRoot], int32(toRoot-start)
-			} else {
-				g.group[i], g.bond[i], rootMass[i] = int32(i), int32(strongest-start), mass
+func (l *level) aggregate(p policy, slack float64) aggregation {
+	g := aggregation{group: make([]int32, l.n), bond: make([]int, l.n), floor: make([]float64, l.n)}
+	rootMass := l.in.newBuffer()
+	if l.arithmetic == logarithmic {
+		fill(rootMass, l.zero())
+	}
+	strong, lighter, slack := l.of(p.strong), l.of(p.lighter), l.of(slack)
+	l.in.inPhases(l.team, rootMass, func(bundles []bundle) {
+		for i := range bundles {
+			b := &bundles[i]
+			for k, v := range b.heads[:b.size] {
+				mass := l.mass(v)
+				strongest, fromRoot := l.feeders(b, k, rootMass, l.mul(mass, lighter))
+				if fromRoot >= 0 && l.flow(fromRoot) >= l.mul(l.flow(strongest), strong) && !l.towers(b, k, fromRoot) {
+					g.group[v], g.bond[v] = l.in.vertex(l.in.tail[fromRoot]), fromRoot
+				} else {
+					g.group[v], g.bond[v], rootMass[l.in.draft+int(v)] = v, strongest, mass
+				}
+				g.floor[v] = l.mul(l.bondShare(&g, v), slack)
+				if g.group[v] == v && l.towers(b, k, strongest) {
+					g.floor[v] = l.zero()
+				}
 			}
 		}
 	})
-	l.adoptLoneRoots(&g)
-	stale := l.of(staleShare)
-	l.team.For(l.n, vectorGrain, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			if g.bond[i] >= 0 {
-				g.floor[i] = l.mul(l.bondShare(&g, i), stale)
-			}
-		}
-	})
+	l.adoptLoneRoots(&g, lighter)
 	return g
 }
 
-// feeders returns the arc into i with the largest flow, and the largest among
-// those from roots of at least the given mass, or -1.
-func (l *level) feeders(i int, rootMass []float64, least float64) (strongest, toRoot int) {
-	strongest, toRoot = l.in.Start[i], -1
-	most, mostFromRoot := l.zero(), l.zero()
-	for arc := l.in.Start[i]; arc < l.in.Start[i+1]; arc++ {
-		flow := l.flow(arc)
-		if flow > most {
-			most, strongest = flow, arc
+// feeders returns the arc with the largest flow into a bundle's kth head, and
+// the largest among those from roots of more than the least mass, or -1.
+func (l *level) feeders(b *bundle, k int, rootMass []float64, least float64) (strongest, fromRoot int) {
+	first, stride := b.arcs(k)
+	strongest, fromRoot = first, -1
+	most, mostFromRoot := sortKey(l.zero()), sortKey(l.zero())
+	for arc := first; arc < b.end; arc += stride {
+		key := sortKey(l.flow(arc))
+		if key > most {
+			strongest = arc
 		}
-		if mass := rootMass[l.in.Col[arc]]; mass > least && flow > mostFromRoot {
-			mostFromRoot, toRoot = flow, arc
+		most = max(most, key)
+		if !(rootMass[l.in.tail[arc]] > least) {
+			key = math.MinInt64
+		}
+		if key > mostFromRoot {
+			fromRoot = arc
+		}
+		mostFromRoot = max(mostFromRoot, key)
+	}
+	return strongest, fromRoot
+}
+
+// towers reports whether a bond would bring a bundle's kth head only a sliver
+// of its inflow, while most comes from far lighter vertices. Two such hubs can
+// be all but independent, though the arc between them is as strong as any.
+func (l *level) towers(b *bundle, k, bond int) bool {
+	mass := l.mass(b.heads[k])
+	if !(l.flow(bond) < l.mul(mass, l.of(1.0/32))) {
+		return false
+	}
+	light, fromLight := l.mul(mass, l.of(1.0/8)), 0.0
+	for arc, stride := b.arcs(k); arc < b.end; arc += stride {
+		if cell := l.in.tail[arc]; cell != 0 && l.mass(l.in.vertex(cell)) < light {
+			fromLight += l.value(l.div(l.flow(arc), mass))
 		}
 	}
-	return strongest, toRoot
+	return fromLight > 0.5
+}
+
+// sortKey orders as v does. The compiler picks between integers without a
+// branch, which here would be mispredicted.
+func sortKey(v float64) int64 {
+	key := int64(math.Float64bits(v))
+	return key ^ int64(uint64(key>>63)>>1)
 }
 
 // adoptLoneRoots finishes g, whose groups are still named by their roots.
-func (l *level) adoptLoneRoots(g *aggregation) {
-	joined := make([]bool, l.n)
-	for i, root := range g.group {
-		joined[root] = joined[root] || int(root) != i
+func (l *level) adoptLoneRoots(g *aggregation, lighter float64) {
+	size := make([]int32, l.n)
+	for _, root := range g.group {
+		size[root]++
 	}
-	lighter := l.of(lighterShare)
-	number := make([]int32, l.n)
-	for i, root := range g.group {
-		if int(root) != i {
+	for v := range int32(l.n) {
+		if size[v] != 1 || g.floor[v] == l.zero() {
 			continue
 		}
-		j := l.vertex(l.in.Col[l.in.Start[i]+int(g.bond[i])])
-		if joined[i] || l.mass(int(j)) < l.mul(l.mass(i), lighter) {
-			g.bond[i], number[i], joined[i] = -1, int32(g.count), true
-			g.count++
-		} else {
-			g.group[i], joined[g.group[j]] = g.group[j], true
+		if u := l.in.vertex(l.in.tail[g.bond[v]]); !(l.mass(u) < l.mul(l.mass(v), lighter)) {
+			g.group[v], size[v] = g.group[u], 0
+			size[g.group[u]]++
 		}
 	}
+	number := size
+	for v, members := range size {
+		number[v] = int32(g.count)
+		g.count += int(min(members, 1))
+	}
 	l.team.For(l.n, vectorGrain, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			g.group[i] = number[g.group[i]]
+		for v := lo; v < hi; v++ {
+			if int(g.group[v]) == v {
+				g.floor[v] = l.zero()
+			}
+			g.group[v] = number[g.group[v]]
 		}
 	})
 }
 
-func (l *level) bondShare(g *aggregation, i int) float64 {
-	return l.div(l.flow(l.in.Start[i]+int(g.bond[i])), l.mass(i))
+func (l *level) bondShare(g *aggregation, v int32) float64 {
+	return l.div(l.flow(g.bond[v]), l.mass(v))
 }
 
 // isStale reports whether the solution has moved so far since g was made that
 // some group may span a bottleneck.
 func (l *level) isStale(g *aggregation) bool {
-	l.freeze()
 	var stale atomic.Bool
 	l.team.For(l.n, vectorGrain, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			if g.bond[i] >= 0 && l.bondShare(g, i) < g.floor[i] {
+		for v := lo; v < hi; v++ {
+			if l.bondShare(g, int32(v)) < g.floor[v] {
 				stale.Store(true)
 				return
 			}

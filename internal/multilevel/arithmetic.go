@@ -8,6 +8,9 @@ const (
 	huge = 1e150
 )
 
+// negligible is the logarithm of a ratio at which adding changes nothing.
+const negligible = -40
+
 // inRange is false for NaN too.
 func inRange(v float64) bool { return v >= tiny && v <= huge }
 
@@ -84,35 +87,36 @@ func (a arithmetic) add(x, y float64) float64 {
 }
 
 // holds reports whether v is safe to compute with.
-func (a arithmetic) holds(v float64) bool { return a == logarithmic || inRange(v) }
-
-// logRatio returns log(x/y), to seven digits.
-func (a arithmetic) logRatio(x, y float64) float64 {
-	if a == logarithmic {
-		return x - y
+func (a arithmetic) holds(v float64) bool {
+	if a == linear {
+		return inRange(v)
 	}
-	if z := (x - y) / (x + y); z*z < 0.01 {
-		return z * (2 + z*z*(2.0/3+z*z*(2.0/5)))
-	}
-	return math.Log(x / y)
+	return math.Abs(v) <= math.MaxFloat64
 }
 
-// grow returns x·exp(step), with step honoured to seven digits.
-func (a arithmetic) grow(x, step float64) float64 {
+func (a arithmetic) sum(values []float64) (total float64) {
 	if a == logarithmic {
-		return x + step
+		return sumLogs(values)
 	}
-	if square := step * step; square < 0.01 {
-		return x + x*(12*step)/(12-6*step+square)
+	for _, v := range values {
+		total += v
 	}
-	return x * math.Exp(step)
+	return total
+}
+
+func sumLogs(logs []float64) float64 {
+	total := math.Inf(-1)
+	for _, v := range logs {
+		total = addLogs(total, v)
+	}
+	return total
 }
 
 func addLogs(x, y float64) float64 {
 	if x < y {
 		x, y = y, x
 	}
-	if y-x > -40 { // false for two zeros, whose difference is NaN
+	if y-x > negligible { // false for two zeros, whose difference is NaN
 		return x + math.Log(1+math.Exp(y-x))
 	}
 	return x

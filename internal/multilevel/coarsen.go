@@ -2,11 +2,13 @@ package multilevel
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
+
+// pieceArcs is about the number of fine arcs behind a piece.
+const pieceArcs = 16_000
 
 // A coarsening links a level to the chain of its groups. The rate from one
 // group to another is the current flow between them, a sum of positive terms,
@@ -14,31 +16,29 @@ import (
 type coarsening struct {
 	aggregation
 	coarse *level
+	audit  int     // the last that its groups passed
 	grain  int     // coarse rows in a piece
 	pieces []piece // the terms of the coarse rates
-	// byTail is the transpose of the coarse arcs, and arcOf says where each of
-	// its entries lies in coarse.in.
-	byTail *sparse.Matrix
-	arcOf  []float64
-	rates  []float64 // in the order of byTail, for an exact coarse level
+	places []int   // where each coarse arc lies in the coarse table
 }
 
 // A piece lists terms x[tail]·rate, each to be added to one slot of a run of
 // coarse rows. The finest level's rates never change, so its terms hold them,
-// summed over each group; the other levels' terms point at an arc.
+// summed for each group of heads; the other levels' terms point at an arc.
 type piece struct {
 	terms []term
 	rate  []float64
 	arc   []int
-	cols  []int32 // the coarse arcs' tails, until they are joined
+	heads []int32 // of the coarse arcs, until the pieces are joined
 }
 
 type term struct{ slot, tail int32 }
 
-func (l *level) coarsen(finest bool) *coarsening {
-	c := &coarsening{aggregation: l.aggregate()}
+// coarsen leaves the coarse level to be prepared for sweeps or for elimination.
+func (l *level) coarsen(g aggregation, finest bool) *coarsening {
+	c := &coarsening{aggregation: g}
 	members, _ := sparse.Group(c.group, c.count)
-	c.grain = max(1, int(float64(c.count)*min(1, 16_000/float64(len(l.in.Col)))))
+	c.grain = parallel.Chunks(c.count, parallel.Chunks(len(l.out.Col), pieceArcs))
 	c.pieces = make([]piece, parallel.Chunks(c.count, c.grain))
 	sizes := make([]int, c.count+1)
 	builders := make([]*pieceBuilder, l.team.Size())
@@ -46,175 +46,132 @@ func (l *level) coarsen(finest bool) *coarsening {
 		if builders[worker] == nil {
 			builders[worker] = newPieceBuilder(l, &c.aggregation, finest)
 		}
-		b := builders[worker]
-		for row := lo; row < hi; row++ {
-			sizes[row+1] = b.addRow(int32(row), members[row])
-		}
-		c.pieces[lo/c.grain] = b.take()
+		c.pieces[lo/c.grain] = builders[worker].build(members[lo:hi], sizes[lo+1:hi+1])
 	})
-	in := sparse.Allocate(sizes, true)
-	l.team.For(c.count, c.grain, func(_, lo, hi int) {
+	out := sparse.Allocate(sizes, true)
+	l.team.For(c.count, c.grain, func(_, lo, _ int) {
 		p := &c.pieces[lo/c.grain]
-		copy(in.Col[in.Start[lo]:], p.cols)
-		p.cols = nil
-		for arc := in.Start[lo]; arc < in.Start[hi]; arc++ {
-			in.Weight[arc] = float64(arc)
-		}
+		copy(out.Col[out.Start[lo]:], p.heads)
+		p.heads = nil
 	})
-	c.byTail = in.Transpose(l.team)
-	c.arcOf, c.byTail.Weight = c.byTail.Weight, nil
-	c.coarse = newLevel(l.team, l.arithmetic, in, make([]float64, c.count))
+	c.coarse = &level{arithmetic: l.arithmetic, team: l.team, n: c.count, out: out, stay: make([]float64, c.count)}
 	return c
 }
 
-// A pieceBuilder is one worker's scratch space. Its tables hold an index plus
-// one, and are all zero between rows.
+// A pieceBuilder is one worker's scratch space. Its loops write before they
+// know whether to keep the entry, as a branch on that would be mispredicted.
 type pieceBuilder struct {
 	piece
 	fine   *level
 	group  []int32
-	slotOf []int32 // by group
-	seenAt []int32 // by vertex, on the finest level
-	tails  []int32
-	sums   []float64
+	groups []int32   // that each term leads to
+	sum    []float64 // by group, on the finest level; zero between rows
+	slotOf []int32   // by group; -1 between rows
 }
 
 func newPieceBuilder(l *level, g *aggregation, finest bool) *pieceBuilder {
-	b := &pieceBuilder{fine: l, group: g.group, slotOf: make([]int32, g.count)}
+	b := &pieceBuilder{fine: l, group: g.group, slotOf: slices.Repeat([]int32{-1}, g.count)}
 	if finest {
-		b.seenAt = make([]int32, l.n)
+		b.sum = slices.Repeat([]float64{l.zero()}, g.count)
 	}
 	return b
 }
 
-// addRow adds the arcs into one group and returns the number of coarse arcs.
-func (b *pieceBuilder) addRow(row int32, members []int32) int {
-	l, before := b.fine, len(b.cols)
-	if b.seenAt != nil {
-		for k, tail := range b.sumByTail(members) {
-			if b.seenAt[tail] = 0; b.group[tail] != row {
-				b.addTerm(tail)
-				b.rate = append(b.rate, b.sums[k])
-			}
-		}
-	} else {
-		for _, i := range members {
-			for arc := l.in.Start[i]; arc < l.in.Start[i+1]; arc++ {
-				if tail := l.vertex(l.in.Col[arc]); b.group[tail] != row {
-					b.addTerm(tail)
-					b.arc = append(b.arc, arc)
-				}
-			}
-		}
-	}
-	for _, from := range b.cols[before:] {
-		b.slotOf[from] = 0
-	}
-	return len(b.cols) - before
-}
-
-// sumByTail returns the vertices that feed members, with their rates in b.sums.
-func (b *pieceBuilder) sumByTail(members []int32) []int32 {
-	l := b.fine
-	b.tails, b.sums = b.tails[:0], b.sums[:0]
-	rate := l.one()
-	for _, i := range members {
-		for arc := l.in.Start[i]; arc < l.in.Start[i+1]; arc++ {
-			if l.in.Weight != nil {
-				rate = l.in.Weight[arc]
-			}
-			tail := l.vertex(l.in.Col[arc])
-			if at := b.seenAt[tail]; at > 0 {
-				b.sums[at-1] = l.add(b.sums[at-1], rate)
+// build returns the piece for some groups, and the sizes of their coarse rows.
+func (b *pieceBuilder) build(groups [][]int32, sizes []int) piece {
+	b.reserve(groups)
+	terms, arcs := 0, 0
+	for row, members := range groups {
+		first := terms
+		for _, v := range members {
+			if b.sum != nil {
+				terms = b.addSums(v, terms)
 			} else {
-				b.tails, b.sums = append(b.tails, tail), append(b.sums, rate)
-				b.seenAt[tail] = int32(len(b.tails))
+				terms = b.addArcs(v, terms)
 			}
 		}
+		sizes[row] = b.assignSlots(b.terms[first:terms], arcs) - arcs
+		arcs += sizes[row]
 	}
-	return b.tails
-}
-
-func (b *pieceBuilder) addTerm(tail int32) {
-	from := b.group[tail]
-	if b.slotOf[from] == 0 {
-		b.cols = append(b.cols, from)
-		b.slotOf[from] = int32(len(b.cols))
+	p := piece{terms: slices.Clone(b.terms[:terms]), heads: slices.Clone(b.heads[:arcs])}
+	if b.sum != nil {
+		p.rate = slices.Clone(b.rate[:terms])
+	} else {
+		p.arc = slices.Clone(b.arc[:terms])
 	}
-	b.terms = append(b.terms, term{b.slotOf[from] - 1, tail})
-}
-
-// take returns the rows added so far, and starts afresh.
-func (b *pieceBuilder) take() piece {
-	p := piece{slices.Clone(b.terms), slices.Clone(b.rate), slices.Clone(b.arc), slices.Clone(b.cols)}
-	b.piece = piece{b.terms[:0], b.rate[:0], b.arc[:0], b.cols[:0]}
 	return p
 }
 
-// restrict sets the coarse rates from the current solution, and the coarse
-// solution to 1.
-func (l *level) restrict() error {
-	c, coarse := l.down, l.down.coarse
-	l.team.For(c.count, c.grain, func(_, lo, hi int) {
-		l.sumTerms(coarse.in.Weight[coarse.in.Start[lo]:coarse.in.Start[hi]], &c.pieces[lo/c.grain])
-	})
-	var unsafe atomic.Bool
-	coarse.eachBlock(func(lo, hi int) {
-		a, rates := l.arithmetic, coarse.in.Weight
-		for j := lo; j < hi; j++ {
-			total := a.zero()
-			for _, arc := range c.arcOf[c.byTail.Start[j]:c.byTail.Start[j+1]] {
-				total = a.add(total, rates[int(arc)])
-			}
-			if !a.holds(total) {
-				unsafe.Store(true)
-			}
-			coarse.stay[j], coarse.x[j] = a.div(a.one(), total), a.one()
+func (b *pieceBuilder) reserve(groups [][]int32) {
+	size := 1
+	for _, members := range groups {
+		for _, v := range members {
+			size += b.fine.out.Degree(int(v))
 		}
-	})
-	if unsafe.Load() {
-		return errRange
 	}
-	return nil
-}
-
-func (l *level) sumTerms(dst []float64, p *piece) {
-	fill(dst, l.zero())
-	x := l.x
-	switch {
-	case l.arithmetic == logarithmic:
-		for k, t := range p.terms {
-			if len(p.arc) > 0 {
-				dst[t.slot] = addLogs(dst[t.slot], x[t.tail]+l.in.Weight[p.arc[k]])
-			} else {
-				dst[t.slot] = addLogs(dst[t.slot], x[t.tail]+p.rate[k])
-			}
-		}
-	case len(p.arc) > 0:
-		arc, rate := p.arc[:len(p.terms)], l.in.Weight
-		for k, t := range p.terms {
-			dst[t.slot] += x[t.tail] * rate[arc[k]]
-		}
-	default:
-		rate := p.rate[:len(p.terms)]
-		for k, t := range p.terms {
-			dst[t.slot] += x[t.tail] * rate[k]
-		}
+	if size <= len(b.terms) {
+		return
+	}
+	size += size / 4
+	b.terms, b.heads = make([]term, size), make([]int32, size)
+	if b.sum != nil {
+		b.rate, b.groups = make([]float64, size), make([]int32, size)
+	} else {
+		b.arc = make([]int, size)
 	}
 }
 
-// correct scales each group by its coarse solution.
-func (l *level) correct() {
-	factor := l.down.coarse.x
-	if over != 1 {
-		for i := range l.down.count {
-			factor[i] = l.grow(factor[i], (over-1)*max(-1, min(1, l.logRatio(factor[i], l.one()))))
-		}
+// addArcs stores from the given place on a term for each arc that leaves v's
+// group, with the head's group as its slot, and returns the next place.
+func (b *pieceBuilder) addArcs(v int32, at int) int {
+	out, own := b.fine.out, b.group[v]
+	for k, u := range out.Row(int(v)) {
+		b.terms[at], b.arc[at] = term{b.group[u], v}, out.Start[v]+k
+		at += bit(b.group[u] != own)
 	}
-	l.team.For(l.n, 2*vectorGrain, func(_, lo, hi int) {
-		a, x := l.arithmetic, l.x[lo:hi]
-		for i, group := range l.down.group[lo:hi] {
-			x[i] = a.mul(x[i], factor[group])
+	return at
+}
+
+// addSums is addArcs with one term for all the arcs to a group.
+func (b *pieceBuilder) addSums(v int32, at int) int {
+	a, group, groups, sum := b.fine.arithmetic, b.group, b.groups, b.sum
+	zero, rate, rates, found := a.zero(), a.one(), b.fine.out.RowWeights(int(v)), 0
+	for k, u := range b.fine.out.Row(int(v)) {
+		if rates != nil {
+			rate = rates[k]
 		}
-	})
+		to := group[u]
+		groups[found] = to
+		found += bit(sum[to] <= zero)
+		sum[to] = a.add(sum[to], rate)
+	}
+	for _, to := range groups[:found] {
+		b.terms[at], b.rate[at], sum[to] = term{to, v}, sum[to], zero
+		at += bit(to != group[v])
+	}
+	return at
+}
+
+// assignSlots replaces the groups in one row's terms by coarse arcs, which it
+// stores from the given place on, and returns the next place.
+func (b *pieceBuilder) assignSlots(terms []term, first int) int {
+	heads, slotOf, next := b.heads, b.slotOf, int32(first)
+	for k := range terms {
+		to := terms[k].slot
+		known := slotOf[to]
+		slot := int32(min(uint32(known), uint32(next)))
+		heads[next], slotOf[to], terms[k].slot = to, slot, slot
+		next -= known >> 31
+	}
+	for _, to := range heads[first:next] {
+		slotOf[to] = -1
+	}
+	return int(next)
+}
+
+func bit(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

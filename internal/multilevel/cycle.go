@@ -1,17 +1,46 @@
 package multilevel
 
-import "fmt"
+// A policy says how to build and use coarse levels.
+type policy struct {
+	// An arc is strong if it has this share of the largest flow into its head.
+	strong float64
+	// A vertex joins no other that has less than this share of its own traffic.
+	lighter float64
+	// A level gets two cycles a visit if it is this many times cheaper than the
+	// last that did.
+	saving float64
+	// Groups are too stiff for a smooth error, so corrections grow by this share.
+	boost float64
+}
+
+var (
+	// bold suits graphs with even weights and some geometry.
+	bold = policy{strong: 0.4, lighter: 0.6, saving: 4, boost: 0.35}
+	// careful costs more a cycle, and takes over if bold stalls.
+	careful = policy{strong: 0.7, lighter: 0.9, saving: 2.2}
+)
+
+const (
+	// The sweeps before, and after, the correction of the finest level. They
+	// cost little beside the rest of a cycle.
+	finestSweeps = 2
+	// The shares of its strength below which a bond has failed. The finest
+	// level is dear to rebuild, and a fault there does not compound.
+	finestSlack, coarseSlack = 1.0 / 32, 1.0 / 5
+)
 
 // A hierarchy runs cycles on a level, building coarser ones as it needs them.
 type hierarchy struct {
-	finest *level
-	// audit makes each level check once that its groups still hold.
-	audited map[*level]bool
-	rebuilt bool // set when some did not
+	policy
+	finest  *level
+	audit   int  // each level checks its groups once whenever this has changed
+	rebuilt bool // set when a check fails
 }
 
-// work estimates the cost of a cycle on l alone, in arcs.
-func (l *level) work() float64 { return float64(len(l.in.Col) + 12*l.n) }
+// work estimates the cost of a pass over a chain, in arcs.
+func work(vertices, arcs int) float64 { return float64(arcs + 12*vertices) }
+
+func (l *level) work() float64 { return work(l.n, len(l.out.Col)) }
 
 // cycle sweeps, corrects each group by the coarse chain's solution, and sweeps
 // again. A visit to the levels below may cost about allowance.
@@ -19,65 +48,68 @@ func (h *hierarchy) cycle(l *level, allowance float64) error {
 	if err := l.team.Err(); err != nil {
 		return err
 	}
-	a, b := cpre, cpost
+	sweeps := 1
 	if l == h.finest {
-		a, b = pre, post
+		sweeps = finestSweeps
 	}
-	for range a {
-		l.sweep(false)
+	for range sweeps {
+		l.sweep(undamped)
 	}
-	if h.audited != nil && !h.audited[l] {
-		if h.audited[l] = true; l.down != nil && l.isStale(&l.down.aggregation) {
-			l.down, h.rebuilt = nil, true
-		}
+	if l.down != nil && l.down.audit != h.audit && l.isStale(&l.down.aggregation) {
+		l.down, h.rebuilt = nil, true
 	}
 	if l.down == nil {
 		h.extend(l, allowance)
 	}
-	if l.down.count > 1 {
+	if l.down.audit = h.audit; l.down.count > 1 {
 		if err := l.restrict(); err != nil {
 			return err
 		}
-		if err := h.visit(l.down, allowance); err != nil {
+		if err := h.visit(l.down.coarse, allowance); err != nil {
 			return err
 		}
-		l.correct()
+		l.correct(h.boost)
 	}
-	for range b {
-		l.sweep(true)
-	}
+	l.smooth(sweeps)
 	return nil
 }
 
 // extend builds the level below l and decides how it is to be solved.
 func (h *hierarchy) extend(l *level, allowance float64) {
-	l.down = l.coarsen(l == h.finest)
+	slack := coarseSlack
+	if l == h.finest {
+		slack = finestSlack
+	}
+	l.down = l.coarsen(l.aggregate(h.policy, slack), l == h.finest)
 	coarse := l.down.coarse
-	if coarse.n > 1 {
-		coarse.exact = planElimination(l.down.byTail, max(cdirect*coarse.work(), min(allowance, 2e5), 2e4))
+	if coarse.n == 1 {
+		return
 	}
-	if coarse.exact != nil {
-		l.down.rates = make([]float64, len(l.down.arcOf))
-	} else if ratio*coarse.work() <= allowance {
-		coarse.mixer = newMixer(coarse, visits-1)
-	}
-	if debug > 0 {
-		fmt.Printf("  level n=%d arcs=%d -> n=%d arcs=%d exact=%v mixer=%v\n", l.n, len(l.in.Col), coarse.n, len(coarse.in.Col), coarse.exact != nil, coarse.mixer != nil)
+	if coarse.exact = planElimination(coarse.out, max(10*coarse.work(), min(allowance, 2e5), 2e4)); coarse.exact != nil {
+		coarse.x = make([]float64, coarse.n)
+	} else {
+		l.down.places = make([]int, len(coarse.out.Col))
+		coarse.prepareSweeps(l.down.places)
+		if h.saving*coarse.work() <= allowance {
+			coarse.mixer = newMixer(coarse, 1)
+		}
 	}
 }
 
-// visit solves a coarse chain: exactly, by two mixed cycles, or by one.
-func (h *hierarchy) visit(c *coarsening, allowance float64) error {
-	l := c.coarse
+// visit solves a coarse chain: exactly, by one cycle, or by two and the best
+// mixture of them (the K-cycle of Notay and Vassilevski 2008).
+func (h *hierarchy) visit(l *level, allowance float64) error {
 	switch {
 	case l.exact != nil:
-		return c.solveExactly()
+		return l.solveExactly()
 	case l.mixer == nil:
-		return h.cycle(l, allowance*0.9)
+		return h.cycle(l, allowance)
 	}
-	l.mixer.restart()
-	for range visits {
-		if err := h.cycle(l, allowance/ratio); err != nil {
+	if err := l.mixer.restart(); err != nil {
+		return err
+	}
+	for range 2 {
+		if err := h.cycle(l, allowance/h.saving); err != nil {
 			return err
 		}
 		if err := l.mixer.mix(); err != nil {
@@ -87,19 +119,13 @@ func (h *hierarchy) visit(c *coarsening, allowance float64) error {
 	return nil
 }
 
-func (c *coarsening) solveExactly() error {
-	l := c.coarse
-	for k, arc := range c.arcOf {
-		c.rates[k] = l.in.Weight[int(arc)]
+func (l *level) solveExactly() error {
+	// The chain is irreducible, so any failure but a cancellation is an underflow.
+	if l.exact.solve(l.team, l.arithmetic, l.out.Weight) == nil && l.exact.store(l.arithmetic, l.x, l.busiest()) {
+		return nil
 	}
-	if err := l.exact.solve(l.team, l.arithmetic, c.rates); err != nil {
-		if l.team.Err() != nil {
-			return err
-		}
-		return errRange // the chain is irreducible, so a rate has underflowed
+	if err := l.team.Err(); err != nil {
+		return err
 	}
-	if !l.exact.store(l.arithmetic, l.x, l.heaviest()) {
-		return errRange
-	}
-	return nil
+	return errRange
 }

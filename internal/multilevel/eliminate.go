@@ -30,7 +30,7 @@ type elimination struct {
 // multiplications, or if some vertex cannot be reached from another.
 func planElimination(arcs *sparse.Matrix, budget float64) *elimination {
 	n := arcs.Len()
-	width := int(4 * math.Sqrt(budget/float64(n)))
+	width := int(2.5 * math.Sqrt(budget/float64(n)))
 	order := arcs.BreadthFirst(0, width)
 	if len(order) == n {
 		// From one end, the search has one front instead of two.
@@ -61,7 +61,7 @@ func (e *elimination) measure(budget float64) bool {
 		}
 		e.lowerStart[i+1] = e.lowerStart[i] + i - first
 		e.upperStart[i+1] = e.upperStart[i] + last - i
-		if budget -= float64(e.upperStart[i] - e.upperStart[first] + pivotCost*(i-first)); budget < 0 {
+		if budget -= float64(e.upperStart[i+1] - e.upperStart[first] + pivotCost*(i-first)); budget < 0 {
 			return false
 		}
 	}
@@ -133,10 +133,7 @@ func (e *elimination) reroute(a arithmetic, i int) (safe bool) {
 func (e *elimination) normalize(a arithmetic, i int) (safe bool) {
 	upper, zero := e.upperRow(i), a.zero()
 	onward := e.row[i+1:][:len(upper)]
-	total := zero
-	for _, rate := range onward {
-		total = a.add(total, rate)
-	}
+	total := a.sum(onward)
 	if e.leave[i] = total; total == zero {
 		return true
 	}

@@ -14,7 +14,7 @@ const (
 // vertices is a compact region rather than a thin shell. It reads each arc once.
 func (m *Matrix) LocalOrder() []int32 {
 	n := m.Len()
-	s := newSearch(m)
+	s := newSearch(m, patchSize)
 	rim := make([]int32, 0, n) // placed, but with their rows still unread
 	for root, next := 0, 0; s.size < n; {
 		start := s.size
@@ -40,7 +40,7 @@ func (m *Matrix) LocalOrder() []int32 {
 // up and returns nil once more than width vertices wait to be visited, which
 // on a graph that is not long and thin happens almost at once.
 func (m *Matrix) BreadthFirst(root, width int) []int32 {
-	s := newSearch(m)
+	s := newSearch(m, m.Len())
 	s.add(int32(root))
 	for next := 0; next < s.size && s.size < m.Len(); {
 		if s.size-next > width {
@@ -51,17 +51,28 @@ func (m *Matrix) BreadthFirst(root, width int) []int32 {
 	return s.found[:s.size]
 }
 
-// A search lists the vertices of a matrix as it first meets them.
-type search struct {
-	m     *Matrix
-	seen  []uint8
-	found []int32 // one longer than needed, as expand writes before it tests
-	size  int
-	sink  int32 // keeps the loads of prefetch alive
+// Growth searches from root until it has found count vertices, and returns how
+// many of them are still to be visited for each that has been. It is near the
+// degree on a random graph, and near 0 on one of low dimension.
+func (m *Matrix) Growth(root, count int) float64 {
+	s := newSearch(m, patchSize)
+	s.add(int32(root))
+	visited := s.grow(0, count)
+	return float64(s.size-visited) / float64(max(visited, 1))
 }
 
-func newSearch(m *Matrix) *search {
-	return &search{m: m, seen: make([]uint8, m.Len()), found: make([]int32, m.Len()+1)}
+// A search lists the vertices of a matrix as it first meets them.
+type search struct {
+	m         *Matrix
+	maxDegree int // longer rows are ignored, as a hub is near nothing in particular
+	seen      []uint8
+	found     []int32 // one longer than needed, as expand writes before it tests
+	size      int
+	sink      int32 // keeps the loads of prefetch alive
+}
+
+func newSearch(m *Matrix, maxDegree int) *search {
+	return &search{m: m, maxDegree: maxDegree, seen: make([]uint8, m.Len()), found: make([]int32, m.Len()+1)}
 }
 
 func (s *search) add(v int32) {
@@ -72,8 +83,11 @@ func (s *search) add(v int32) {
 // expand adds the unseen heads of v. Whether a head is new cannot be
 // predicted, so the loop does not branch on it.
 func (s *search) expand(v int32) {
-	seen, found, size := s.seen, s.found, s.size
-	for _, u := range s.m.Row(int(v)) {
+	seen, found, size, row := s.seen, s.found, s.size, s.m.Row(int(v))
+	if len(row) > s.maxDegree {
+		return
+	}
+	for _, u := range row {
 		found[size] = u
 		size += int(seen[u] ^ 1)
 		seen[u] = 1

@@ -1,0 +1,169 @@
+package randomwalk_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/latentgraph/latentgraph/graph"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+	"github.com/latentgraph/latentgraph/internal/synth"
+	"github.com/latentgraph/latentgraph/internal/testkit"
+	"github.com/latentgraph/latentgraph/randomwalk"
+)
+
+var seeds = flag.Uint64("seeds", 1, "the number of chains to draw from each family")
+
+// checkError fails unless the true error is within both the tolerance and the
+// solver's own estimate.
+func checkError(t *testing.T, got *randomwalk.Result, logPi []float64, tolerance float64) {
+	t.Helper()
+	if got.RelativeError > tolerance {
+		t.Errorf("the estimated error is %g, above the tolerance %g", got.RelativeError, tolerance)
+	}
+	testkit.Near(t, "LogPi", got.LogPi, logPi, got.RelativeError+1e-11)
+}
+
+func TestHardChainsAgainstElimination(t *testing.T) {
+	for name, family := range hardChains {
+		for seed := range *seeds {
+			for _, n := range []int{90, 700} {
+				t.Run(fmt.Sprint(name, "/", n, "/", seed), func(t *testing.T) {
+					g := family(t, n, synth.Rand(seed))
+					want := denseLogPi(steps(g, 0, 0))
+					checkError(t, solve(t, g, nil), want, 1e-6)
+					for _, tolerance := range []float64{1e-3, 1e-9} {
+						checkError(t, solve(t, g, &randomwalk.Options{Tolerance: tolerance}), want, tolerance)
+					}
+				})
+			}
+		}
+	}
+}
+
+// Rescaling the arcs into each vertex of a symmetric graph by some s gives
+// π ∝ s·(weight out), however large the graph is.
+func TestLargeChainsWithAPlantedAnswer(t *testing.T) {
+	n := 15_000
+	if testing.Short() {
+		n = 3000
+	}
+	for name, family := range hardChains {
+		for seed := range *seeds {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
+				rng := synth.Rand(seed)
+				m := *sparse.Of(testkit.Must(graph.Symmetrize(family(t, n, rng), graph.Sum))(t))
+				logPi := make([]float64, m.Len())
+				for v := range logPi {
+					logPi[v] = rng.NormFloat64()
+				}
+				weights := make([]float64, len(m.Col))
+				for arc, u := range m.Col {
+					weights[arc] = m.WeightAt(arc) * math.Exp(logPi[u])
+				}
+				m.Weight = weights
+				for v := range logPi {
+					logPi[v] += math.Log(floats.Sum(m.RowWeights(v)))
+				}
+				floats.AddConst(-floats.LogSumExp(logPi), logPi)
+				checkError(t, solve(t, &m, nil), logPi, 1e-6)
+			})
+		}
+	}
+}
+
+func TestDriftBeyondTheRangeOfAFloat(t *testing.T) {
+	for _, c := range []struct {
+		rows, cols int
+		forward    float64
+	}{{1, 100_000, 1.0001}, {1, 100_000, 4}, {1, 30, 1e200}, {3, 3000, 0.01}, {70, 70, 1.7}, {70, 70, 1000}} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			g, want := grid(t, c.rows, c.cols, c.forward)
+			got := solve(t, g, nil)
+			testkit.Near(t, "LogPi", got.LogPi, want, 1e-6)
+			testkit.Near(t, "the sum of Pi", []float64{floats.Sum(got.Pi)}, []float64{1}, 1e-12)
+		})
+	}
+}
+
+func TestScalingTheRowsChangesNothing(t *testing.T) {
+	for _, n := range []int{60, 1500} {
+		g := hardChains["kNN d=3"](t, n, synth.Rand(1))
+		for _, scales := range [][]float64{{1e308}, {5e-324}, {1e308, 1, 1e-310}} {
+			m := sparse.Of(g).Pattern()
+			for v := range m.Len() {
+				for range m.Row(v) {
+					m.Weight = append(m.Weight, scales[v%len(scales)])
+				}
+			}
+			for _, opt := range []*randomwalk.Options{nil, {Teleport: 0.2}} {
+				testkit.Near(t, fmt.Sprint(scales), solve(t, m, opt).LogPi, solve(t, g, opt).LogPi, 1e-6)
+			}
+		}
+	}
+}
+
+func TestBackwardStepsAndTeleportAgainstElimination(t *testing.T) {
+	const n = 600
+	rng := synth.Rand(2)
+	var b builder // has loops and dead ends, and no cycle longer than a loop
+	for v := 1; v < n; v++ {
+		for range 1 + rng.IntN(4) {
+			b.add(rng.IntN(v), v, 1+rng.Float64())
+		}
+		if v%7 == 0 {
+			b.add(v, v, 2)
+		}
+	}
+	knn := testkit.Must(graph.KNN(t.Context(), synth.Gaussian(n, 3, 1), 5, nil))(t)
+	for _, g := range []*graph.CSR{b.graph(t, n), knn} {
+		for _, opt := range []randomwalk.Options{{Backward: 0.1}, {Backward: 1}, {Teleport: 0.15}, {Teleport: 1e-8}, {Backward: 0.3, Teleport: 0.01}} {
+			checkError(t, solve(t, g, &opt), denseLogPi(steps(g, opt.Backward, opt.Teleport)), 1e-6)
+		}
+	}
+}
+
+func TestTransientVerticesOfALargeGraph(t *testing.T) {
+	g := testkit.Must(graph.KNN(t.Context(), synth.Gaussian(800, 8, 1), 6, nil))(t)
+	class := testkit.Must(graph.StrongComponents(g))(t).Largest()
+	got, want := solve(t, g, nil), denseLogPi(steps(core(t, g), 0, 0))
+	for i, v := range class {
+		if math.Abs(got.LogPi[v]-want[i]) > 1e-6 {
+			t.Fatalf("LogPi[%d] = %v, want %v", v, got.LogPi[v], want[i])
+		}
+	}
+	if zeros := floats.Count(func(p float64) bool { return p == 0 }, got.Pi); zeros == 0 || zeros != g.Len()-len(class) {
+		t.Errorf("%d entries are 0, want %d", zeros, g.Len()-len(class))
+	}
+}
+
+func TestWarmStart(t *testing.T) {
+	g := knnCore(t, synth.Mixture(4000, 2, 1), 12)
+	cold := solve(t, g, &randomwalk.Options{Tolerance: 1e-9})
+	if warm := solve(t, g, &randomwalk.Options{Start: cold.Pi}); warm.Iterations > 2 {
+		t.Errorf("starting from the answer took %d iterations", warm.Iterations)
+	}
+	rng := synth.Rand(1)
+	for name, guess := range map[string]func(v int) float64{
+		"gaps":   func(v int) float64 { return cold.Pi[v] * float64(v%5) },
+		"absurd": func(int) float64 { return math.Pow(10, 600*rng.Float64()-300) },
+	} {
+		start := make([]float64, g.Len())
+		for v := range start {
+			start[v] = guess(v)
+		}
+		testkit.Near(t, name, solve(t, g, &randomwalk.Options{Start: start}).LogPi, cold.LogPi, 1e-6)
+	}
+}
+
+// Such a start has a residual at the level of rounding, and is wrong by half.
+func TestWarmStartThatIsWrongAcrossABottleneck(t *testing.T) {
+	g := hardChains["faint bridge"](t, 3000, synth.Rand(1))
+	want := solve(t, g, &randomwalk.Options{Tolerance: 1e-11})
+	start := append([]float64(nil), want.Pi...)
+	floats.Scale(2, start[:1500])
+	testkit.Near(t, "LogPi", solve(t, g, &randomwalk.Options{Start: start}).LogPi, want.LogPi, 1e-6)
+}
