@@ -14,7 +14,8 @@ const (
 // vertices is a compact region rather than a thin shell. It reads each arc once.
 func (m *Matrix) LocalOrder() []int32 {
 	n := m.Len()
-	s := newSearch(m, patchSize)
+	s := newSearch(m)
+	s.maxDegree = patchSize
 	rim := make([]int32, 0, n) // placed, but with their rows still unread
 	for root, next := 0, 0; s.size < n; {
 		start := s.size
@@ -40,7 +41,7 @@ func (m *Matrix) LocalOrder() []int32 {
 // up and returns nil once more than width vertices wait to be visited, which
 // on a graph that is not long and thin happens almost at once.
 func (m *Matrix) BreadthFirst(root, width int) []int32 {
-	s := newSearch(m, m.Len())
+	s := newSearch(m)
 	s.add(int32(root))
 	for next := 0; next < s.size && s.size < m.Len(); {
 		if s.size-next > width {
@@ -55,7 +56,8 @@ func (m *Matrix) BreadthFirst(root, width int) []int32 {
 // many of them are still to be visited for each that has been. It is near the
 // degree on a random graph, and near 0 on one of low dimension.
 func (m *Matrix) Growth(root, count int) float64 {
-	s := newSearch(m, patchSize)
+	s := newSearch(m)
+	s.maxDegree = patchSize
 	s.add(int32(root))
 	visited := s.grow(0, count)
 	return float64(s.size-visited) / float64(max(visited, 1))
@@ -71,8 +73,8 @@ type search struct {
 	sink      int32 // keeps the loads of prefetch alive
 }
 
-func newSearch(m *Matrix, maxDegree int) *search {
-	return &search{m: m, maxDegree: maxDegree, seen: make([]uint8, m.Len()), found: make([]int32, m.Len()+1)}
+func newSearch(m *Matrix) *search {
+	return &search{m: m, maxDegree: MaxVertices, seen: make([]uint8, m.Len()), found: make([]int32, m.Len()+1)}
 }
 
 func (s *search) add(v int32) {
