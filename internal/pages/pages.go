@@ -8,9 +8,9 @@ const hugeSize = 2 << 20
 
 // Make is make([]T, n), but asks the system to back a large array with huge
 // pages. That saves a page fault for every 4 kB written and most TLB misses.
-func Make[T ~int32 | ~int | ~float32 | ~float64](n int) []T {
+func Make[T any](n int) []T {
 	array := make([]T, n)
-	if size := n * int(unsafe.Sizeof(T(0))); size >= 2*hugeSize {
+	if size := n * int(unsafe.Sizeof(array[0])); size >= 2*hugeSize {
 		first := unsafe.Pointer(&array[0])
 		skip := int(-uintptr(first) % hugeSize)
 		adviseHuge(unsafe.Slice((*byte)(first), size)[skip:][:(size-skip)/hugeSize*hugeSize])
