@@ -136,13 +136,22 @@ type edgeList struct {
 
 // collect keeps the arcs of v whose heads have a position, and returns their weight.
 func (e *edgeList) collect(arcs *sparse.Matrix, v int, position []int32) (degree float64) {
-	e.neighbors, e.weights = e.neighbors[:0], e.weights[:0]
-	for arc := arcs.Start[v]; arc < arcs.Start[v+1]; arc++ {
-		if i := position[arcs.Col[arc]]; i >= 0 {
-			e.neighbors, degree = append(e.neighbors, int(i)), degree+arcs.WeightAt(arc)
-			if arcs.Weight != nil {
-				e.weights = append(e.weights, arcs.Weight[arc])
-			}
+	row := arcs.Row(v)
+	kept, count := slices.Grow(e.neighbors[:0], len(row))[:len(row)], 0
+	for _, u := range row {
+		i := int(position[u])
+		kept[count] = i
+		if i >= 0 { // compiles without a branch, which would be a coin toss
+			count++
+		}
+	}
+	e.neighbors, e.weights = kept[:count], e.weights[:0]
+	if arcs.Weight == nil {
+		return float64(count)
+	}
+	for k, weight := range arcs.RowWeights(v) {
+		if position[row[k]] >= 0 {
+			e.weights, degree = append(e.weights, weight), degree+weight
 		}
 	}
 	return degree

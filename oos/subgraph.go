@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -24,7 +25,7 @@ type Extended struct {
 	X, Y *mat.Dense
 	// Fit is the embedding of the subgraph. Its vertex i is Fitted[i].
 	Fit *spectral.Embedding
-	// Fitted is the sample, in its order, without its fragments.
+	// Fitted is the sample, in ascending order, without its fragments.
 	Fitted []int
 	// Hops is 0 for a fitted vertex, 1 for one placed from its arcs to fitted
 	// vertices, 2 for one placed from its arcs to those, and so on up to 8. It
@@ -54,6 +55,9 @@ func FitAndExtend(ctx context.Context, g graph.Graph, sample []int, embed Embedd
 	if err != nil {
 		return nil, fmt.Errorf("oos: %w", err)
 	}
+	if sample, err = sortedSample(sample, whole.Len()); err != nil {
+		return nil, err
+	}
 	o := opt.orDefault()
 	team := parallel.NewTeam(ctx, o.Workers)
 	defer team.Close()
@@ -82,6 +86,21 @@ func FitAndExtend(ctx context.Context, g graph.Graph, sample []int, embed Embedd
 		return nil, err
 	}
 	return r, nil
+}
+
+// sortedSample returns a copy in ascending order, in which the subgraph's rows need no sorting.
+func sortedSample(sample []int, n int) ([]int, error) {
+	sorted := slices.Clone(sample)
+	slices.Sort(sorted)
+	for k, v := range sorted {
+		if v < 0 || v >= n {
+			return nil, fault.Invalidf("oos: the sample holds vertex %d, but the graph has %d vertices", v, n)
+		}
+		if k > 0 && v == sorted[k-1] {
+			return nil, fault.Invalidf("oos: the sample holds vertex %d twice; list it once", v)
+		}
+	}
+	return sorted, nil
 }
 
 // withoutFragments returns what is left of the subgraph and of the sample.

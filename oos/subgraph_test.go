@@ -36,6 +36,7 @@ func checkExtended(t *testing.T, got *mat.Dense, sample []int, fitted, against *
 
 func TestFitAndExtend(t *testing.T) {
 	sample := synth.Rand(20).Perm(200)[:80]
+	slices.Sort(sample)
 	opt := &Options{Spectral: &spectral.Options{ByValue: true}}
 	for _, directed := range []bool{false, true} {
 		plain := unevenGraph(t, 200, 2, directed, 21)
@@ -116,7 +117,7 @@ func TestFitAndExtendErrors(t *testing.T) {
 		{g, []int{0, 1}, nil, 1, "embed is nil"},
 		{g, nil, spectral.Adjacency, 1, "the sample"},
 		{g, []int{0, 2}, spectral.Adjacency, 1, "the sample"},
-		{g, []int{0, 3}, spectral.Adjacency, 1, "is 3"},
+		{g, []int{0, 3}, spectral.Adjacency, 1, "vertex 3"},
 		{g, []int{0, 1, 0}, spectral.Adjacency, 1, "once"},
 		{g, []int{0, 1}, spectral.Adjacency, -1, "-1"},
 	} {
