@@ -29,7 +29,7 @@ func (n *Neighbors) Weigh(affinity func(from, to int, length float64) float64) (
 	if len(n.Lengths) != len(arcs.Col) {
 		return nil, fault.Invalidf("graph: there are %d arcs but %d lengths", len(arcs.Col), len(n.Lengths))
 	}
-	m := &sparse.Matrix{Start: arcs.Start, Col: slices.Clone(arcs.Col), Weight: make([]float64, len(arcs.Col))}
+	m := &sparse.Matrix{Start: slices.Clone(arcs.Start), Col: slices.Clone(arcs.Col), Weight: make([]float64, len(arcs.Col))}
 	for v := range m.Len() {
 		for arc := m.Start[v]; arc < m.Start[v+1]; arc++ {
 			u := int(m.Col[arc])

@@ -32,8 +32,31 @@ func (m *Matrix) tidyRows(team *parallel.Team) {
 		}
 		return float64(total)
 	})
-	if int(kept) < len(m.Col) {
+	switch dropped := len(m.Col) - int(kept); {
+	case dropped > n/16:
 		*m = *m.truncateRows(team, sizes)
+	case dropped > 0:
+		m.closeGaps(sizes)
+	}
+}
+
+// closeGaps is truncateRows in place, for when few rows shrink: each long run of
+// arcs between two gaps is then one move.
+func (m *Matrix) closeGaps(sizes []int32) {
+	from, to := 0, 0 // where the current run begins, and where it is going
+	for v, size := range sizes {
+		end, next := m.Start[v]+int(size), m.Start[v+1]
+		m.Start[v] -= from - to
+		if end < next || v == len(sizes)-1 {
+			if m.Weight != nil {
+				copy(m.Weight[to:], m.Weight[from:end])
+			}
+			from, to = next, to+copy(m.Col[to:], m.Col[from:end])
+		}
+	}
+	m.Start[len(sizes)], m.Col = to, m.Col[:to]
+	if m.Weight != nil {
+		m.Weight = m.Weight[:to]
 	}
 }
 

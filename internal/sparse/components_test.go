@@ -100,3 +100,10 @@ func TestComponentsOfLongAndWideGraphs(t *testing.T) {
 		}
 	}
 }
+
+func TestGroup(t *testing.T) {
+	members, position := Group([]int32{0, 1, 0, 2, 1, 0}, 3)
+	if !slices.EqualFunc(members, [][]int32{{0, 2, 5}, {1, 4}, {3}}, slices.Equal) || !slices.Equal(position, []int32{0, 0, 1, 0, 1, 2}) {
+		t.Errorf("got %v and %v", members, position)
+	}
+}

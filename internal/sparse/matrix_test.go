@@ -60,7 +60,7 @@ func eachMatrix(t *testing.T, test func(team *parallel.Team, m *Matrix, arcs arc
 	team := parallel.NewTeam(t.Context(), 8)
 	defer team.Close()
 	rng := synth.Rand(1)
-	for _, size := range [][3]int{{1, 0, 1}, {1, 3, 1}, {9, 20, 9}, {40, 400, 3}, {60, 20_000, 60}, {3000, 70_000, 12}} {
+	for _, size := range [][3]int{{1, 0, 1}, {1, 3, 1}, {9, 20, 9}, {40, 400, 3}, {60, 20_000, 60}, {1000, 200, 1}, {2000, 5000, 100}, {3000, 70_000, 12}} {
 		for _, weighted := range []bool{false, true} {
 			m, arcs := assembled(t, team, size[0], randomArcs(rng, size[0], size[1], size[2], weighted))
 			test(team, m, arcs)
