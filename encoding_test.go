@@ -1,0 +1,75 @@
+package latentgraph_test
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/latentgraph/latentgraph"
+	"github.com/latentgraph/latentgraph/internal/codec"
+	"github.com/latentgraph/latentgraph/internal/synth"
+	"github.com/latentgraph/latentgraph/internal/testkit"
+)
+
+func TestSavingChangesNothing(t *testing.T) {
+	s := knnScene(t, synth.Mixture(200, 2, 1), 10)
+	m, loaded := s.recover(t, latentgraph.Options{}), new(latentgraph.Model)
+	var file bytes.Buffer
+	if err := errors.Join(gob.NewEncoder(&file).Encode(m), gob.NewDecoder(&file).Decode(loaded)); err != nil {
+		t.Fatal(err)
+	}
+	answers := func(m *latentgraph.Model) []float64 {
+		p := testkit.Must(m.Place(s.g.AppendOut(nil, 3)))(t)
+		return append(append(everything(m), p.Coords...), p.Scale, testkit.Must(m.Distance(0, 199))(t))
+	}
+	if testkit.Near(t, "answers", answers(loaded), answers(m), 0); loaded.Fit() != m.Fit() {
+		t.Errorf("got %+v, want %+v", loaded.Fit(), m.Fit())
+	}
+}
+
+// The file holds the model of 40 points with 8 neighbours each. It is never regenerated.
+const version1 = "testdata/model-v1.bin"
+
+func TestVersion1Loads(t *testing.T) {
+	var m latentgraph.Model
+	if err := m.UnmarshalBinary(testkit.Must(os.ReadFile(version1))(t)); err != nil {
+		t.Fatal(err)
+	}
+	p := testkit.Must(m.Vertex(39))(t)
+	got := append(p.Coords, p.Scale, p.LogDensity, testkit.Must(m.Distance(0, 39))(t), m.Dim(), m.Fit().Arcs)
+	testkit.Near(t, "vertex 39", got, []float64{-0.238055349579161, 1.162784555323913, 1.195726486945407, -3.1116756773434053, 2.208158931301429, 2, 0.996875}, 1e-12)
+}
+
+func TestDamagedModelsAreRefused(t *testing.T) {
+	data := testkit.Must(os.ReadFile(version1))(t)
+	var m latentgraph.Model
+	for at := range data {
+		flipped := bytes.Clone(data)
+		flipped[at] ^= 0x10
+		for _, damaged := range [][]byte{data[:at], flipped} {
+			if err := m.UnmarshalBinary(damaged); !errors.Is(err, latentgraph.ErrInvalid) || m.Len() != 0 {
+				t.Fatalf("damage at byte %d gave %v and %d vertices", at, err, m.Len())
+			}
+		}
+	}
+}
+
+func FuzzModel(f *testing.F) {
+	f.Add(testkit.Must(os.ReadFile(version1))(f))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var m latentgraph.Model
+		if err := m.UnmarshalBinary(codec.Reseal(data)); err != nil {
+			if !errors.Is(err, latentgraph.ErrInvalid) {
+				t.Fatal(err)
+			}
+			return
+		}
+		last := m.Len() - 1
+		p := testkit.Must(m.Place([]int{0, last / 3, last / 2, last}))(t)
+		requireFinite(t, append(append(everything(&m), p.Coords...), p.Scale, p.LogDensity))
+		testkit.Must(m.Nearest(last, 3))(t)
+		testkit.Must(m.MarshalBinary())(t)
+	})
+}
