@@ -108,6 +108,12 @@ func product(factors ...mat.Matrix) *mat.Dense {
 	return &p
 }
 
+// transposed returns mᵀ, which shares its memory.
+func transposed(m *mat.Dense) kernel.Block {
+	raw := m.RawMatrix()
+	return kernel.Block{Rows: raw.Cols, Cols: raw.Rows, Stride: raw.Stride, Data: raw.Data}
+}
+
 // multiplyRow sets dst to the row vector x times m.
 func multiplyRow(dst, x []float64, m *mat.Dense) {
 	clear(dst)

@@ -94,7 +94,7 @@ func (w *wave) advance(team *parallel.Team, far *wave, e *spectral.Embedding, lo
 	if len(w.pending) == 0 || len(far.front) == 0 {
 		return nil, nil
 	}
-	l, err := far.extension(e, loop)
+	l, err := far.extension(team, e, loop)
 	if err != nil {
 		return nil, err
 	}
@@ -120,13 +120,13 @@ func (w *wave) advance(team *parallel.Team, far *wave, e *spectral.Embedding, lo
 }
 
 // extension returns the extension for arcs to the front of w.
-func (w *wave) extension(e *spectral.Embedding, loop *selfLoop) (*Linear, error) {
+func (w *wave) extension(team *parallel.Team, e *spectral.Embedding, loop *selfLoop) (*Linear, error) {
 	x, degrees := mat.NewDense(len(w.front), w.coords.RawMatrix().Cols, nil), make([]float64, len(w.front))
 	for i, v := range w.front {
 		x.SetRow(i, w.coords.RawRowView(int(v)))
 		degrees[i] = w.degrees[v]
 	}
-	return newLinear(e, w.frame, x, degrees, loop)
+	return newLinear(team, e, w.frame, x, degrees, loop)
 }
 
 type edgeList struct {
