@@ -106,7 +106,7 @@ func (b *body) gridSizeError(found string) error {
 	if b.grid.byColumn {
 		return invalidAt(b.declared.line, "the size needs %d values, but the file has %s", b.grid.cells(), found)
 	}
-	return invalidAt(b.declared.line, "an adjacency matrix of %d columns needs %d values, but the file has %s; if it is an edge list, set ReadOptions.Source and Target", b.grid.n, b.grid.cells(), found)
+	return invalidAt(b.declared.line, "an adjacency matrix of %d columns needs %d values, but the file has %s; set ReadOptions.Header if it has one, or Source and Target if it is an edge list", b.grid.n, b.grid.cells(), found)
 }
 
 // minGridWidth is the fewest columns of numbers that are taken for a matrix

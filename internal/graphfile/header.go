@@ -168,6 +168,12 @@ func looksLikeHeader(r row, below []row) bool {
 	return isVertexName(a, labels) && isVertexName(b, labels)
 }
 
+// startsWithDefaultNames reports whether 0,1,2 stands above weights unlike 2.
+func startsWithDefaultNames(rows []row) bool {
+	return len(rows) > minEvidence && len(rows[0].fields) == 3 && countsFrom(0, rows[0].fields) &&
+		every(column(rows[1:], 2), func(weight string) bool { return strings.Contains(weight, ".") })
+}
+
 // isVertexName reports whether name is a word like node_1, unlike the labels.
 func isVertexName(name string, labels []string) bool {
 	match := vertexName.FindStringSubmatch(normalize(name))

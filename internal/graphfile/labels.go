@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 )
 
 // A labelTable numbers labels in order of arrival. It is a hash table whose
@@ -147,7 +148,7 @@ func (t *labelTable) grow() {
 	if len(old) < 1<<21 {
 		log = 2
 	}
-	t.slots, t.shift = make([]slot, len(old)<<log), t.shift-log
+	t.slots, t.shift = pages.Make[slot](len(old)<<log), t.shift-log
 	for _, s := range old {
 		if s.high != 0 {
 			at := t.home(key{s.low, s.high})

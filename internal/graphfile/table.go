@@ -41,6 +41,9 @@ func tableLayout(top cursor, opt Options) (*layout, error) {
 		return l, nil
 	}
 	rows = l.takeHeader(s, rows, named)
+	if l.guessedArc && startsWithDefaultNames(rows) {
+		return nil, invalidAt(rows[0].line, "this may be an arc or the default header of pandas; set ReadOptions.Header")
+	}
 	if err := l.chooseColumns(rows); err != nil {
 		return nil, err
 	}
@@ -96,12 +99,20 @@ func (l *layout) takeHeader(s sample, rows []row, named bool) []row {
 		return rows
 	}
 	l.header, l.body, rows = rows[0], rows[0].after, rows[1:]
-	// R leaves out the name of its index column, and quotes the others.
-	if l.header.text[0] == '"' && usualWidth(rows) == len(l.header.fields)+1 && every(rows, func(r row) bool { return r.text[0] == '"' }) &&
-		countsFrom(1, column(rows, 0)) {
+	if lacksIndexName(l.header, rows) {
 		l.header.fields = append([]string{""}, l.header.fields...)
 	}
 	return slices.DeleteFunc(rows, func(r row) bool { return bytes.Equal(trim(r.text), trim(l.header.text)) })
+}
+
+// lacksIndexName reports whether a header leaves out the index column, as R's
+// write.table and pandas with blanks do.
+func lacksIndexName(header row, rows []row) bool {
+	if usualWidth(rows) != len(header.fields)+1 {
+		return false
+	}
+	index := column(rows, 0)
+	return header.text[0] == ' ' && countsFrom(0, index) || header.text[0] == '"' && rows[0].text[0] == '"' && countsFrom(1, index)
 }
 
 // learnFrom notes how the sample spells its labels and weights.

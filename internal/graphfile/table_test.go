@@ -1,8 +1,12 @@
 package graphfile
 
 import (
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
+
+	"github.com/latentgraph/latentgraph/internal/synth"
 )
 
 const (
@@ -45,7 +49,7 @@ var tables = [][]reading{
 	),
 	clean("2>10 10>7",
 		"10 7\n2 10\n", "2,10\n10,7", "alpha beta\n2 10\n10 7\n", "My first graph\n2 10\n10 7\n", "# FromNodeId\tToNodeId\n2\t10\n10\t7\n",
-		",0,1\n0,2,10\n1,10,7\n", "source,target\n2,10\nsource,target\n10,7\n", "2 10\n#3 4\n10 7\n", "2 10\n10 7\n2 10\n",
+		" source target\n0 2 10\n1 10 7\n", ",0,1\n0,2,10\n1,10,7\n", "source,target\n2,10\nsource,target\n10,7\n", "2 10\n#3 4\n10 7\n", "2 10\n10 7\n2 10\n",
 	),
 	clean("1>2:0.5 2>3:2", "1 2 0,5\n2 3 2,0\n", "1\t2 0.5\n2\t3 2\n", "1 2 5.000000000000000000e-01\n2 3 2.000000000000000000e+00\n"),
 	clean("0>1:5 1>2:3 2>3:1", "0,1,5\n1,2,3\n2,3,1\n"),
@@ -102,6 +106,7 @@ var ambiguousTables = []refusal{
 	{"missing end", "from,to\n1,2\n3,NA\n", 3, "missing number", Options{Source: "from", Target: "to"}, "1>2 3>NA"},
 	{"spreadsheet error", "1,2\n#REF!,3\n", 2, "ReadOptions.Comments", Options{Comments: Present}, "1>2"},
 	{"no target column", "Source,Type,Weight\na,Directed,1\n", 1, "ReadOptions.Source", Options{}, ""},
+	{"default names", "0,1,2\n" + repeat("%d,%d,0.5\n", 10), 1, "ReadOptions.Header", Options{Header: Present}, "0>1:0.5"},
 	{"arc above a header", "a,b\nfrom,to\nb,c\n", 2, "SkipLines", Options{SkipLines: 1}, "b>c"},
 	{"header again", "from,to\na,b\nfrom,to\n", 3, "ReadOptions.Header", Options{Header: Present}, "a>b from>to"},
 	{"counts first", "4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", 1, "ReadOptions.Header", Options{Header: Present}, "1>2 1>3 2>3 3>4 4>1"},
@@ -156,5 +161,40 @@ func TestAmbiguousTables(t *testing.T) { checkRefusals(t, ambiguousTables) }
 func TestBrokenTables(t *testing.T) {
 	for _, cases := range brokenTables {
 		checkRefusals(t, cases)
+	}
+}
+
+// TestRandomCleanFiles checks that the guesses about headers, titles and index
+// columns never change a plain list of arcs, and seldom refuse one.
+func TestRandomCleanFiles(t *testing.T) {
+	const files = 3000
+	rng, refused := synth.Rand(1), 0
+	for range files {
+		n, format := 2+rng.IntN(24), []string{"%d", "v%d", "%c", "node%d", "name %d", "00%d"}[rng.IntN(6)]
+		separator, weighted := []string{",", "\t", ";", ", ", " "}[rng.IntN(5-strings.Count(format, " "))], rng.IntN(2) == 0
+		label := func() string { return fmt.Sprintf(format, rng.IntN(n)+'a'*strings.Count(format, "c")) }
+		var text strings.Builder
+		want := map[[2]string]float64{}
+		for range 1 + rng.IntN(3*n) {
+			arc := [2]string{label(), label()}
+			text.WriteString(arc[0] + separator + arc[1])
+			if weight := float64(1+rng.IntN(8)) / 2; weighted {
+				fmt.Fprint(&text, separator, weight)
+				want[arc] += weight
+			} else {
+				want[arc] = 1
+			}
+			text.WriteString("\n")
+		}
+		m, labels, err := read(nil, strings.NewReader(text.String()), Options{}, 4096)
+		if err != nil {
+			refused++
+			t.Logf("%q: %v", &text, err)
+		} else if !maps.Equal(weightsByLabel(m, labels), want) {
+			t.Errorf("%q gives %s", &text, describe(m, labels))
+		}
+	}
+	if refused > files/200 {
+		t.Errorf("%d of %d files were refused", refused, files)
 	}
 }
