@@ -3,6 +3,7 @@ package graphfile
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // minEvidence is the fewest arcs whose pattern says anything about one row.
@@ -25,10 +26,18 @@ func (b *body) checkGuesses(labels []string) error {
 	if b.entries >= minEvidence/2 && b.startsWithCounts(source, target, len(labels)) {
 		return invalidAt(first.lineOf(0), "this may be an arc or the counts of vertices and arcs; set ReadOptions.Header")
 	}
-	if !isNumber(source) && !isNumber(target) && b.startsWithOddPair(source, target, len(labels)) {
+	if first.Weight == nil && !isNumber(source) && !isNumber(target) && !isOneOfASeries(source, labels) && b.startsWithOddPair(source, target, len(labels)) {
 		return invalidAt(first.lineOf(0), "%.40q and %.40q appear nowhere else, so this may be a header or an arc; set ReadOptions.Header", source, target)
 	}
 	return nil
+}
+
+// isOneOfASeries reports whether the last label differs from the first only as
+// v12 does from v3, or b from a.
+func isOneOfASeries(first string, labels []string) bool {
+	last := labels[len(labels)-1]
+	stem := func(label string) string { return strings.TrimRight(label, "0123456789") }
+	return len(labels) > 2 && (stem(first) == stem(last) || len(first) == 1 && len(last) == 1)
 }
 
 // startsWithCounts reports whether the first row reads "n m" or "n n m", as in

@@ -153,12 +153,15 @@ func chooseSample(top cursor, opt Options) (sample, error) {
 	if bestRows == 0 || blank.outranks(best, opt) {
 		return blank, nil
 	}
-	if best.separator == ',' && every(lowerHalf(blank.rows), func(r row) bool {
-		return len(r.fields) == 3 && isNumber(r.fields[2]) && strings.Contains(r.fields[2], ",")
-	}) {
+	if best.separator == ',' && every(lowerHalf(blank.rows), endsInDecimalComma) {
 		return best, best.ambiguousWith(' ')
 	}
 	return best, best.checkRivals(candidates)
+}
+
+// endsInDecimalComma reports whether a row reads like "a b 0,5".
+func endsInDecimalComma(r row) bool {
+	return len(r.fields) == 3 && isNumber(r.fields[2]) && bytes.Count(r.text, []byte(",")) == 1 && strings.Contains(r.fields[2], ",")
 }
 
 // outranks reports whether blanks separate the fields of a file in which
