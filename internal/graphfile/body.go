@@ -28,7 +28,7 @@ type body struct {
 }
 
 func newBody(team *parallel.Team, l *layout) *body {
-	b := &body{layout: l, team: team, line: l.body.line}
+	b := &body{layout: l, team: team, line: l.start.line}
 	if !l.integers && l.grid == nil {
 		b.table = newLabelTable()
 	}
@@ -38,14 +38,13 @@ func newBody(team *parallel.Team, l *layout) *body {
 // read parses one batch of blocks while it fetches the next.
 func (b *body) read(in *stream) error {
 	batch, ahead := []*block{b.newBlock()}, []*block(nil)
-	batch[0].text = b.layout.body.text
+	batch[0].text = b.start.text
 	for len(batch) > 0 {
-		if in.err != nil {
-			ahead = nil
-		}
 		tasks := len(batch)
 		if in.err == nil {
 			tasks++
+		} else {
+			ahead = nil
 		}
 		b.team.For(tasks, 1, func(_, task, _ int) {
 			if i := task - (tasks - len(batch)); i >= 0 {

@@ -141,7 +141,7 @@ func (l *layout) findGrid(rows []row, more bool) bool {
 		names, rest = nil, rows
 	}
 	if l.grid, l.labels, l.weight, l.declared.line = g, slices.Clone(names), 0, first.line; names != nil {
-		l.header, l.body = first, first.after
+		l.header, l.start = first, first.after
 	}
 	for _, r := range rest {
 		l.learnDecimal(r.fields[len(r.fields)-min(g.n, len(r.fields)):]...)

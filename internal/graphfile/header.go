@@ -60,7 +60,7 @@ func recurs(rows []row, labels ...string) bool {
 	})
 }
 
-// skipTitles moves the layout's body past the rows above the table, and returns
+// skipTitles moves the layout's start past the rows above the table, and returns
 // the table's rows and whether the first of them names the ends.
 func (l *layout) skipTitles(s sample) (rows []row, named bool, err error) {
 	if h := s.findHeader(l.opt); h != none {
@@ -68,7 +68,7 @@ func (l *layout) skipTitles(s sample) (rows []row, named bool, err error) {
 	}
 	rows = s.rows
 	for skipped := 0; len(rows) > 1 && skipped < maxTitles && s.isTitle(rows[0], rows[1:]); skipped++ {
-		l.body, rows = rows[0].after, rows[1:]
+		l.start, rows = rows[0].after, rows[1:]
 	}
 	return rows, false, nil
 }

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"unicode/utf8"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
@@ -88,11 +89,9 @@ func (t *labelTable) probe(k key, label []byte) *slot {
 const lookAhead = 64
 
 // warm sets the keys of the labels and brings their slots and text into the
-// cache, in loops free of hard branches. Its result only keeps the loads alive.
-//
-//go:noinline
-func (t *labelTable) warm(keys []key, labels [][]byte) (sum int) {
-	long := false
+// cache, in loops free of hard branches.
+func (t *labelTable) warm(keys []key, labels [][]byte) {
+	long, sum := false, 0
 	for i, label := range labels {
 		keys[i] = t.keyOf(label)
 		long = long || len(label) > shortLabel
@@ -106,7 +105,7 @@ func (t *labelTable) warm(keys []key, labels [][]byte) (sum int) {
 			sum += int(t.text[t.ends[v]])
 		}
 	}
-	return sum + int(vertices[0])
+	runtime.KeepAlive(sum + int(vertices[0]))
 }
 
 // find sets the vertex of each label, or none for those not yet added. There

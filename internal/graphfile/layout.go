@@ -5,8 +5,8 @@ const none = -1
 
 // A layout is what the first lines of a file say about the rest.
 type layout struct {
-	opt  Options
-	body cursor // the first line after the header
+	opt   Options
+	start cursor // the first line after the header
 
 	separator   byte
 	least, most int // how many fields a row has
@@ -28,9 +28,9 @@ type layout struct {
 	declared declaration
 }
 
-func newLayout(body cursor, opt Options) *layout {
+func newLayout(start cursor, opt Options) *layout {
 	return &layout{
-		opt: opt, body: body, separator: ' ', decimal: byte(opt.Decimal),
+		opt: opt, start: start, separator: ' ', decimal: byte(opt.Decimal),
 		target: 1, weight: none, direction: none,
 		declared: declaration{vertices: none, entries: none},
 	}

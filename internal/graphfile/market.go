@@ -25,20 +25,20 @@ func marketLayout(c cursor, opt Options) (*layout, error) {
 	if err := l.readBanner(banner, c.line-1); err != nil {
 		return nil, err
 	}
-	for !l.body.done() {
-		line := trim(l.body.nextLine())
+	for !l.start.done() {
+		line := trim(l.start.nextLine())
 		if quoted, ok := bytes.CutPrefix(line, []byte(labelComment)); ok {
 			label, err := strconv.Unquote(string(quoted))
 			if err != nil {
-				return nil, invalidAt(l.body.line-1, "the label is not a quoted string")
+				return nil, invalidAt(l.start.line-1, "the label is not a quoted string")
 			}
 			l.labels = append(l.labels, label)
 		} else if len(line) > 0 && markOf(line) == unmarked {
-			l.declared.line = l.body.line - 1
+			l.declared.line = l.start.line - 1
 			return l, l.readSize(strings.Fields(string(line)))
 		}
 	}
-	return nil, invalidAt(l.body.line, "the Matrix Market file ends before it gives its size")
+	return nil, invalidAt(l.start.line, "the Matrix Market file ends before it gives its size")
 }
 
 func (l *layout) readBanner(banner []string, line int) error {

@@ -33,20 +33,24 @@ const (
 
 func sampleIsFull(rows, size int) bool { return rows >= sampleRows || rows >= 3 && size >= sampleBytes }
 
-var errLongLine = fault.Newf(fault.ErrTooLarge, "the line is longer than %d MiB", maxLine>>20)
+var (
+	errLongLine = fault.Newf(fault.ErrTooLarge, "the line is longer than %d MiB", maxLine>>20)
+	// errEnd is the clean end, which a failure that wraps io.EOF is not.
+	errEnd = errors.New("end of text")
+)
 
 // A stream cuts UTF-8 text into blocks of whole lines.
 type stream struct {
 	text      io.Reader
 	blockSize int
 	carried   []byte // the start of the next block
-	err       error  // io.EOF after the last block
+	err       error  // errEnd after the last block
 }
 
 func newStream(r io.Reader, blockSize int) (*stream, error) {
 	buffered := bufio.NewReaderSize(r, 32<<10)
 	magic, err := buffered.Peek(2)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	r = buffered
@@ -74,7 +78,7 @@ func (s *stream) next(dst []byte, size int) []byte {
 	dst, s.carried = append(dst, s.carried...), s.carried[:0]
 	for s.err == nil {
 		dst = s.fill(dst, max(size, len(dst)-start))
-		if s.err == io.EOF {
+		if errors.Is(s.err, errEnd) {
 			if len(dst) > start && !isLineEnd(dst[len(dst)-1]) {
 				dst = append(dst, '\n')
 			}
@@ -98,14 +102,16 @@ func (s *stream) fill(dst []byte, size int) []byte {
 	dst = slices.Grow(dst, size+1+padding)
 	for len(dst) < end && s.err == nil {
 		n, err := s.text.Read(dst[len(dst):end])
-		dst, s.err = dst[:len(dst)+n], explain(err)
+		if dst, s.err = dst[:len(dst)+n], explain(err); err == io.EOF {
+			s.err = errEnd
+		}
 	}
 	return dst
 }
 
 // failure returns what stopped the stream at the given line, if not its end.
 func (s *stream) failure(line int) error {
-	if s.err == nil || errors.Is(s.err, io.EOF) {
+	if s.err == nil || errors.Is(s.err, errEnd) {
 		return nil
 	}
 	return &lineError{line, s.err}

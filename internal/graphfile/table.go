@@ -85,8 +85,8 @@ func checkFormat(top cursor) error {
 func (l *layout) takeHeader(s sample, rows []row, named bool) []row {
 	if !named && l.opt.Header != Absent {
 		if header, ok := s.commentedHeader(rows, l.opt); ok {
-			if l.header = header; l.body.line <= header.line {
-				l.body = header.after
+			if l.header = header; l.start.line <= header.line {
+				l.start = header.after
 			}
 			return rows
 		}
@@ -98,7 +98,7 @@ func (l *layout) takeHeader(s sample, rows []row, named bool) []row {
 		l.standsApart = len(rows) > 2 && rows[1].afterBlank && every(rows[2:], func(r row) bool { return !r.afterBlank })
 		return rows
 	}
-	l.header, l.body, rows = rows[0], rows[0].after, rows[1:]
+	l.header, l.start, rows = rows[0], rows[0].after, rows[1:]
 	if lacksIndexName(l.header, rows) {
 		l.header.fields = append([]string{""}, l.header.fields...)
 	}
