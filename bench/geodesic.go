@@ -64,7 +64,7 @@ func runGeodesic(s *suite) error {
 func (s *suite) compareGeodesics(input string, g *graph.CSR, scale []float64) error {
 	operation, count := "geodesics, 100 sources", 100
 	if g.Len() > 100_000 {
-		operation, count = "geodesics, 20 sources", 20
+		operation, count = "geodesics, 32 sources", 32
 	}
 	sources := synth.Rand(s.seed).Perm(g.Len())[:min(count, g.Len())]
 	var dist *mat.Dense

@@ -4,6 +4,8 @@
 //     full eigendecomposition.
 //   - [Landmark] takes only the distances from a few points to all, so its time
 //     and memory are linear in n.
+//   - [Ordinal] refines a layout until it agrees with which arcs a graph has
+//     and which it lacks.
 //   - [Procrustes] aligns one set of coordinates to another and measures how
 //     far they differ, since distances fix neither position nor orientation.
 //
