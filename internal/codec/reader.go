@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
@@ -129,7 +130,7 @@ func list[T any](r *Reader, width int, decode func([]byte) T) []T {
 	if len(data) == 0 {
 		return nil
 	}
-	values := make([]T, len(data)/width)
+	values := pages.Make[T](len(data) / width)
 	for i := range values {
 		values[i] = decode(data[i*width:])
 	}
