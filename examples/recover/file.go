@@ -54,7 +54,7 @@ func writeVertices(w io.Writer, model *latentgraph.Model, labels []string) error
 		columns = append(columns, fmt.Sprint("x", axis+1))
 	}
 	values := mat.NewDense(model.Len(), len(columns), nil)
-	values.SetCol(0, demo.Map(model.Component(), func(c int) float64 { return float64(c) }))
+	values.SetCol(0, demo.Floats(model.Component()))
 	values.SetCol(1, model.LogDensity())
 	values.SetCol(2, model.Scale())
 	values.Slice(0, model.Len(), 3, len(columns)).(*mat.Dense).Copy(coords)

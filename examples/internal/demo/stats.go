@@ -1,26 +1,39 @@
 package demo
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
-// Pearson returns the correlation of x and y.
-func Pearson(x, y []float64) float64 { return stat.Correlation(x, y, nil) }
+// Pearson returns the correlation of x and y, or 0 if either is constant.
+func Pearson(x, y []float64) float64 {
+	if floats.Min(x) == floats.Max(x) || floats.Min(y) == floats.Max(y) {
+		return 0
+	}
+	return stat.Correlation(x, y, nil)
+}
 
 // Spearman returns the correlation of the ranks of x and y.
 func Spearman(x, y []float64) float64 { return Pearson(Ranks(x), Ranks(y)) }
 
+// Order returns the indices of x from its least value to its greatest. Ties break by
+// index.
+func Order(x []float64) []int {
+	order := make([]int, len(x))
+	floats.ArgsortStable(slices.Clone(x), order)
+	return order
+}
+
 // Ranks returns each value's rank, from 0. Equal values share their mean rank.
 func Ranks(x []float64) []float64 {
-	sorted, order := slices.Clone(x), make([]int, len(x))
-	floats.Argsort(sorted, order)
+	order := Order(x)
 	ranks := make([]float64, len(x))
 	for start, end := 0, 0; start < len(x); start = end {
 		end++
-		for end < len(x) && sorted[end] == sorted[start] {
+		for end < len(x) && x[order[end]] == x[order[start]] {
 			end++
 		}
 		for _, i := range order[start:end] {
@@ -48,3 +61,9 @@ func Map[S, T any](x []S, f func(S) T) []T {
 func Pick[T any](x []T, indices []int) []T {
 	return Map(indices, func(i int) T { return x[i] })
 }
+
+// RMS returns the root of the mean squared difference between x and y.
+func RMS(x, y []float64) float64 { return floats.Distance(x, y, 2) / math.Sqrt(float64(len(x))) }
+
+// Floats converts whole numbers.
+func Floats(x []int) []float64 { return Map(x, func(i int) float64 { return float64(i) }) }
