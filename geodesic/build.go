@@ -66,10 +66,15 @@ func (m *Metric) renumber(team *parallel.Team, arcs *sparse.Matrix) *sparse.Matr
 func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64) {
 	n := arcs.Len()
 	out := m.renumber(team, arcs)
-	j := joiner{out: out, in: out.Transpose(team)}
-	if scale != nil {
-		j.scale = make([]float64, n)
-	}
+	j := joiner{out: out, in: out.Transpose(team), first: make([]int32, n), scale: slices.Clone(scale)}
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			j.first[v] = int32(v) - m.places[m.vertex[v]].local
+			if scale != nil {
+				j.scale[v] = scale[m.vertex[v]]
+			}
+		}
+	})
 	sizes, marks := make([]int, n+1), make([][]mark, team.Size())
 	eachRow := func(visit func(marks []mark, v int)) {
 		team.For(n, vertexGrain, func(worker, lo, hi int) {
@@ -81,21 +86,15 @@ func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64)
 			}
 		})
 	}
-	eachRow(func(marks []mark, v int) {
-		sizes[v+1] = j.degree(marks, v)
-		if scale != nil {
-			j.scale[v] = scale[m.vertex[v]]
-		}
-	})
+	eachRow(func(marks []mark, v int) { sizes[v+1] = j.degree(marks, v) })
 	m.edges = *sparse.Allocate(sizes, true)
-	eachRow(func(marks []mark, v int) {
-		j.fill(marks, v, m.edges.Row(v), m.edges.RowWeights(v), int32(v)-m.places[m.vertex[v]].local)
-	})
+	eachRow(func(marks []mark, v int) { j.fill(marks, v, m.edges.Row(v), m.edges.RowWeights(v)) })
 }
 
 // A joiner merges each vertex's outgoing and incoming arcs.
 type joiner struct {
 	out, in *sparse.Matrix
+	first   []int32   // of each vertex's component
 	scale   []float64 // nil if the weights are the lengths
 }
 
@@ -114,10 +113,10 @@ func (j *joiner) degree(marks []mark, v int) int {
 	return degree
 }
 
-// fill writes the edges of v, with heads that count from first. Which arcs have
-// an opposite cannot be predicted, so it does not branch on that.
-func (j *joiner) fill(marks []mark, v int, heads []int32, lengths []float64, first int32) {
-	tail, size := int32(v+1), int32(j.out.Degree(v))
+// fill writes the edges of v. Which arcs have an opposite cannot be predicted,
+// so it does not branch on that.
+func (j *joiner) fill(marks []mark, v int, heads []int32, lengths []float64) {
+	first, tail, size := j.first[v], int32(v+1), int32(j.out.Degree(v))
 	for at, u := range j.out.Row(v) {
 		marks[u], heads[at] = mark{tail, int32(at)}, u-first
 	}
