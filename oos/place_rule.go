@@ -38,7 +38,7 @@ func (p *Placer) calibrate() {
 	}
 	var radii []float64
 	least := math.Inf(1)
-	for _, sharpness := range []float64{0, 5, 20, 80} {
+	for _, sharpness := range []float64{0, 5, 20, 65} {
 		var miss float64
 		fitted := make([]float64, len(sample))
 		for i, v := range sample {

@@ -27,12 +27,12 @@ type site struct {
 
 const (
 	// siteFanOut bounds the neighbours whose own neighbours become rivals.
-	siteFanOut = 16
+	siteFanOut = 32
 	// Rivals nearer than this are arcs that the graph lost or never makes, as on
 	// an annulus; those farther cannot reach the rim.
 	nearestRival, farthestRival = 0.5, 4
 	// priorWeight holds the ball to the unit ball at the centroid.
-	priorWeight = 4
+	priorWeight = 5
 	// siteMaxDim is the most axes in which a ball is fitted. More would leave it
 	// loose, at a cost that grows with their cube.
 	siteMaxDim = 32

@@ -21,14 +21,18 @@ type contest struct {
 	arcs, both *sparse.Matrix // both has the arcs in both directions
 	n, dim     int
 	rows       *sparse.Matrix // room for each list
-	size       []int32        // how much of the room is used
-	inverse    []float64      // 1/radius
-	loosest    []float64      // the least inverse allowed
-	standing   []float64      // the first inverse over its neighbours' mean, at most 1
-	margin     float64        // the half-width of a rim, as a share of the radius
-	scouts     []scout        // one for each worker
+	spans      []span
+	inverse    []float64 // 1/radius
+	loosest    []float64 // the least inverse allowed
+	standing   []float64 // the first inverse over its neighbours' mean, at most 1
+	margin     float64   // the half-width of a rim, as a share of the radius
+	scouts     []scout   // one for each worker
 	forces     *scatter
 }
+
+// A span marks out a list. Neighbours and rivals each ascend by distance, so
+// those near the rim are the entries from first to end.
+type span struct{ first, end, filled int32 }
 
 func newContest(team *parallel.Team, arcs *sparse.Matrix, dim int) *contest {
 	n := arcs.Len()
@@ -40,16 +44,17 @@ func newContest(team *parallel.Team, arcs *sparse.Matrix, dim int) *contest {
 	}
 	return &contest{
 		team: team, arcs: arcs, both: arcs.Undirected(team), n: n, dim: dim,
-		rows: sparse.Allocate(start, false), size: make([]int32, n),
+		rows: sparse.Allocate(start, false), spans: make([]span, n),
 		inverse: make([]float64, n), loosest: make([]float64, n),
 		scouts: make([]scout, team.Size()),
 	}
 }
 
-// row returns v's list and the number of out-neighbours at its head. The list
-// is empty if v has no out-neighbours or no rivals.
+// row returns the part of v's list that is near the rim, and the number of
+// out-neighbours at its head. It is empty if v has no neighbours or no rivals.
 func (c *contest) row(v int) (list []int32, inside int) {
-	return c.rows.Row(v)[:c.size[v]], c.arcs.Degree(v)
+	s := c.spans[v]
+	return c.rows.Row(v)[s.first:s.end], c.arcs.Degree(v) - int(s.first)
 }
 
 // distances returns the distances from v to the listed vertices, reusing dst.

@@ -27,7 +27,7 @@ func (c *contest) missed(x []float64) float64 {
 		for i := 0; i < min(inside, len(rivals)) && rivals[i] < neighbors[inside-1-i]; i++ {
 			lost++
 		}
-		all += inside
+		all += c.arcs.Degree(v)
 	}
 	return float64(lost) / float64(max(all, 1))
 }

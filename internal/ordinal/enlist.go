@@ -12,22 +12,29 @@ const (
 	// A missing arc this deep inside a ball is no sign of a wrong layout: the
 	// graph has lost it, or is built on an annulus.
 	hollow = 0.7
+	// Vertices within skin margins of a rim may cross into it during a round.
+	skin = 1.7
 	// maxSwell bounds how far a radius may outgrow those around it.
 	maxSwell = 3
 )
 
-// enlist draws up the lists for the layout x and the current margin.
-func (c *contest) enlist(x []float64) error {
+// enlist draws up the lists for the layout x and the current margin. Unless it
+// is to search, it only sorts the old lists.
+func (c *contest) enlist(x []float64, search bool) error {
 	err := c.team.Try(c.n, rowGrain, func(worker, lo, hi int) error {
 		s := &c.scouts[worker]
 		if s.seen == nil {
 			s.seen = make([]int32, c.n)
 		}
 		for v := lo; v < hi; v++ {
-			if c.arcs.Degree(v) > 0 {
-				c.scout(s, v)
-				c.shortlist(s, x, v)
+			if c.arcs.Degree(v) == 0 {
+				continue
 			}
+			found := c.rows.Row(v)[:c.spans[v].filled]
+			if search {
+				found = c.scout(s, v, found)
+			}
+			c.shortlist(s, x, v, found)
 		}
 		return nil
 	})
@@ -56,10 +63,10 @@ type scout struct {
 	_      [64]byte // keeps workers off each other's cache lines
 }
 
-// scout finds v's out-neighbours, and after them possible rivals: its last ones
+// scout returns v's out-neighbours, and after them possible rivals: its last ones
 // and vertices within two hops. Unlike a spatial search, that costs the same in
 // any dimension.
-func (c *contest) scout(s *scout, v int) {
+func (c *contest) scout(s *scout, v int, last []int32) []int32 {
 	s.stamp++
 	s.seen[v], s.found = s.stamp, s.found[:0]
 	limit := 4*c.arcs.Degree(v) + 32 // each of a hub's neighbours would read all of its row
@@ -70,8 +77,8 @@ func (c *contest) scout(s *scout, v int) {
 		row := c.both.Row(int(s.found[i*near/min(near, maxFanOut)]))
 		s.collect(row[:min(len(row), limit)])
 	}
-	last, _ := c.row(v)
 	s.collect(last)
+	return s.found
 }
 
 // collect adds the vertices that the current search has not met.
@@ -88,32 +95,35 @@ func (s *scout) collect(vertices []int32) {
 	s.found = found[:count]
 }
 
-// shortlist keeps, of what the scout found, the rivals that could reach v's rim.
-func (c *contest) shortlist(s *scout, x []float64, v int) {
+// shortlist keeps the nearest rivals found, and marks who could reach v's rim.
+func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
 	room, inside := c.rows.Row(v), c.arcs.Degree(v)
-	s.dist = c.distances(s.dist, x, v, s.found)
-	s.rank(inside)
+	s.dist = c.distances(s.dist, x, v, found)
+	s.rank(found, inside)
 	size := min(len(room), len(s.ranked))
 	for i, r := range s.ranked[:size] {
 		room[i], s.dist[i] = int32(uint32(r)), float64(math.Float32frombits(uint32(r>>32)))
 	}
 	if size == inside || s.dist[inside-1] == 0 {
-		c.size[v], c.inverse[v] = 0, 0
+		c.spans[v], c.inverse[v] = span{filled: int32(size)}, 0
 		return
 	}
 	c.inverse[v] = fitBall(s.dist[:size], inside, c.margin, 1/s.dist[inside-1])
-	reach := (1 + max(2*c.margin, 0.5/float64(c.dim))) / c.inverse[v]
-	for size > inside+2*c.dim && s.dist[size-1] > reach {
-		size--
+	first, end := max(0, inside-c.dim-2), min(size, inside+c.dim+2)
+	for first > 0 && s.dist[first-1]*c.inverse[v] > 1-skin*c.margin {
+		first--
 	}
-	c.size[v] = int32(size)
+	for end < size && s.dist[end]*c.inverse[v] < 1+skin*c.margin {
+		end++
+	}
+	c.spans[v] = span{int32(first), int32(end), int32(size)}
 }
 
 // rank sorts the neighbours and the rivals by distance, each as a float32 above
 // its vertex. The order also makes the branches of the loss predictable.
-func (s *scout) rank(inside int) {
+func (s *scout) rank(found []int32, inside int) {
 	s.ranked = s.ranked[:0]
-	for i, u := range s.found {
+	for i, u := range found {
 		s.ranked = append(s.ranked, uint64(math.Float32bits(float32(s.dist[i])))<<32|uint64(u))
 	}
 	slices.Sort(s.ranked[:inside])

@@ -41,7 +41,7 @@ func Refine(team *parallel.Team, meter *parallel.Meter, arcs *sparse.Matrix, sta
 	before := c.outline(d.now.x)
 	for more := true; more; {
 		c.margin = s.rim / float64(dim)
-		if err := c.enlist(d.now.x); err != nil {
+		if err := c.enlist(d.now.x, s.unsettled()); err != nil {
 			return nil, err
 		}
 		if err := d.minimize(c.loss, newPreconditioner(c, d.now.x, s.damping()).apply, stepsPerRound); err != nil {
@@ -55,7 +55,7 @@ func Refine(team *parallel.Team, meter *parallel.Meter, arcs *sparse.Matrix, sta
 
 	l := &Layout{Coords: make([]float64, n*dim), Radii: make([]float64, n), Missed: s.missed}
 	for i, v := range order {
-		if c.size[i] > 0 {
+		if c.spans[i].end > 0 {
 			l.Radii[v] = 1 / c.inverse[i]
 		}
 		for a := range dim {

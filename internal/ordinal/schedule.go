@@ -27,6 +27,9 @@ func (s *schedule) damping() float64 {
 	return max(0.01*s.grain, 0.1*math.Pow(0.06, float64(s.round)))
 }
 
+// unsettled reports whether vertices may have met new rivals.
+func (s *schedule) unsettled() bool { return s.round < 3 || s.missed > 0.02 }
+
 // next takes how far the last round changed the shape, and the share of arcs
 // missed after it, and reports whether to go on.
 func (s *schedule) next(change, missed float64) bool {

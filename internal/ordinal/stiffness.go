@@ -32,7 +32,7 @@ func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 	b := ballStiffness{contest: c, grid: g, x: x, taps: taps, slot: make([]int, nodes), weights: make([]float64, len(taps))}
 	cells := make([][]int32, nodes)
 	for v := range c.n {
-		if c.size[v] > 0 {
+		if c.spans[v].end > 0 {
 			cell := g.locate(b.weights, x, v)
 			cells[cell] = append(cells[cell], int32(v))
 		}
