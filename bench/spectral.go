@@ -25,26 +25,41 @@ type spectralTask struct {
 	others     []peer // beside those that every task has
 }
 
+// with returns the task with one more peer.
+func (t spectralTask) with(p peer) spectralTask {
+	t.others = append(slices.Clone(t.others), p)
+	return t
+}
+
 func runSpectral(s *suite) error {
 	var (
 		ase         = spectralTask{name: "ASE", embed: spectral.Adjacency}
 		lse         = spectralTask{name: "LSE", embed: spectral.Laplacian}
 		regularized = spectralTask{name: "regularised LSE", embed: spectral.Laplacian, regularize: true}
 		eigenmaps   = spectralTask{name: "eigenmaps", embed: spectral.Eigenmaps}
+		graspologic = peer{name: "graspologic", function: "spectral.graspologic", env: "graspologic", patient: true}
+		// Factorising pays only where the points have few dimensions.
+		lowEigenmaps = eigenmaps.with(peer{name: "shift-invert eigsh", function: "spectral.shift_invert"})
+		blocks       = unevenBlocks("block model", spectralDim, false)
 	)
+	small := func(larger ...int) []int { return append([]int{100, 10_000}, larger...) }
 	for _, rows := range []struct {
 		family graphFamily
 		sizes  []int
 		tasks  []spectralTask
 	}{
-		{unevenBlocks("block model", 16, 40, false), []int{100, 10000, 200_000, 1000000}, []spectralTask{ase, lse, eigenmaps}},
-		{unevenBlocks("8 blocks", 8, 40, false), []int{10000, 200_000}, []spectralTask{ase, lse}},
-		{unevenBlocks("directed block model", 16, 40, true), []int{100, 10_000, 200_000}, []spectralTask{ase}},
-		{powerLaw(16, false), []int{100, 10000, 100000, 1000000}, []spectralTask{ase, regularized}},
-		{powerLaw(8, false).weighted().undirected(), []int{100, 10000, 100000}, []spectralTask{ase}},
-		{mixture(2).knn().undirected(), []int{100, 10000, 100000, 1000000}, []spectralTask{eigenmaps, ase}},
-		{mixture(10).knn().undirected(), []int{100, 10000, 100000}, []spectralTask{eigenmaps}},
-		{mixture(3).knn(), []int{100, 10000, 100000}, []spectralTask{ase, lse}},
+		{blocks, small(), []spectralTask{ase, lse, eigenmaps}},
+		{blocks, []int{200_000}, []spectralTask{ase.with(graspologic), lse.with(graspologic)}},
+		{blocks, []int{2_500_000}, []spectralTask{ase}}, // 100 million arcs
+		{unevenBlocks("directed block model", spectralDim, true), small(200_000), []spectralTask{ase}},
+		{unevenBlocks("8 blocks, no gap", 8, false), small(), []spectralTask{ase}},
+		{powerLaw(16, false), small(), []spectralTask{ase}},
+		{powerLaw(16, false), small(1_000_000), []spectralTask{regularized}},
+		{powerLaw(8, false).weighted().undirected(), small(100_000), []spectralTask{ase}},
+		{mixture(1).knn().undirected(), small(100_000), []spectralTask{lowEigenmaps}},
+		{mixture(2).knn().undirected(), small(100_000), []spectralTask{lowEigenmaps}},
+		{mixture(10).knn().undirected(), small(), []spectralTask{eigenmaps}},
+		{mixture(3).knn(), small(), []spectralTask{ase, lse}},
 	} {
 		err := s.eachGraph([]graphFamily{rows.family}, rows.sizes, func(input string, g *graph.CSR) error {
 			return s.compareSpectral(input, g, rows.tasks)
@@ -53,14 +68,16 @@ func runSpectral(s *suite) error {
 			return err
 		}
 	}
-	return nil
+	return s.eachRealGraph(func(input string, g *graph.CSR) error {
+		return s.compareSpectral(input, g, []spectralTask{ase, regularized})
+	})
 }
 
-// unevenBlocks is a degree-corrected block model of the given mean out-degree,
+// unevenBlocks is a degree-corrected block model of mean out-degree 40,
 // with most arcs inside blocks and activities spread over a factor of five.
-func unevenBlocks(name string, blocks int, degree float64, directed bool) graphFamily {
+func unevenBlocks(name string, blocks int, directed bool) graphFamily {
 	return graphFamily{name, func(s *suite, n int) (*graph.CSR, error) {
-		const inside = 0.6
+		const degree, inside = 40, 0.6
 		rng := synth.Rand(s.seed)
 		model := graph.BlockModel{Block: make([]int, n), Activity: make([]float64, n), Directed: directed}
 		for v := range n {
@@ -76,23 +93,24 @@ func unevenBlocks(name string, blocks int, degree float64, directed bool) graphF
 	}}
 }
 
+// peers returns the task's peers, the likely fastest first.
+func (t spectralTask) peers(directed bool) []peer {
+	arpack := peer{name: "eigsh", function: "spectral.eigsh"}
+	if directed {
+		arpack = peer{name: "svds", function: "spectral.svds"}
+	}
+	peers := append(slices.Clone(t.others), arpack, peer{name: "RSpectra", function: "spectral.rspectra", env: "r"})
+	if t.name == "eigenmaps" { // an SVD cannot rank by value
+		return peers
+	}
+	return append(peers, peer{name: "PROPACK", function: "spectral.propack"})
+}
+
 func (s *suite) compareSpectral(input string, g *graph.CSR, tasks []spectralTask) error {
-	common := []peer{
-		{name: "RSpectra", function: "spectral.rspectra", env: "r"},
-		{name: "eigsh", function: "spectral.eigsh"},
-		{name: "PROPACK", function: "spectral.propack"},
-	}
-	if !g.IsSymmetric() {
-		common[1] = peer{name: "svds", function: "spectral.svds"}
-	}
 	for _, task := range tasks {
 		var e *spectral.Embedding
-		peers := slices.Concat(common, task.others)
-		if task.name == "eigenmaps" { // an SVD cannot rank by value
-			peers = slices.Delete(peers, 2, 3)
-		}
 		err := s.compare(trial{
-			operation: task.name, input: input, size: g.Len(), peers: peers, tolerance: 1e-7,
+			operation: task.name, input: input, size: g.Len(), peers: task.peers(!g.IsSymmetric()), tolerance: 1e-7,
 			ours: func() (err error) {
 				e, err = task.embed(s.ctx, g, spectralDim, &spectral.Options{Regularize: task.regularize, Workers: s.workers})
 				return err

@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,16 +38,15 @@ func (f *fit) decompose(count int) (found axes, err error) {
 }
 
 func (f *fit) checkMemory(count int) error {
+	if count <= linearDim {
+		return nil
+	}
 	n := f.arcs.Len()
 	if f.reversed != nil {
 		n *= 2
 	}
-	if need := eigen.Bytes(n, count); count > linearDim && need > float64(f.opt.MaxBytes) {
-		return fault.Newf(fault.ErrTooLarge, "%d dimensions on %d vertices need %.3g bytes, and MaxBytes is %d; "+
-			"ask for fewer, embed a subgraph and extend it with package oos, or raise the limit",
-			count, f.arcs.Len(), need, f.opt.MaxBytes)
-	}
-	return nil
+	return fault.Afford(eigen.Floats(n, count), f.opt.MaxBytes, fmt.Sprintf("%d axes on %d vertices", count, f.arcs.Len()),
+		"ask for fewer, embed a subgraph and extend it with package oos")
 }
 
 // solverOptions returns the options of one run of the eigensolver, which is a

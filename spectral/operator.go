@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/latentgraph/latentgraph/internal/dense"
 	"github.com/latentgraph/latentgraph/internal/eigen"
 	"github.com/latentgraph/latentgraph/internal/kernel"
@@ -43,6 +45,8 @@ func newOperator(team *parallel.Team, in []float64, factors ...factor) *operator
 	return op
 }
 
+var _ eigen.Sparse = (*operator)(nil)
+
 func (op *operator) Len() int { return len(op.in) }
 
 // Multiply sets dst to the matrix times src.
@@ -57,6 +61,38 @@ func (op *operator) Filter(dst, src dense.Block, f eigen.Chebyshev) {
 	}
 	op.filtered += f.Degree
 	op.polynomial(dst, src, f)
+}
+
+// Bound multiplies the largest row sums of the stages, whose product is similar
+// to the matrix.
+func (op *operator) Bound() float64 {
+	bound := 1.0
+	for _, s := range op.stages {
+		sums := rowSums(op.team, s.arcs)
+		if s.diagonal != nil {
+			floats.Add(sums, s.diagonal)
+		}
+		floats.Mul(sums, s.square)
+		bound *= slices.Max(sums)
+	}
+	return bound
+}
+
+// Band returns places for the vertices that make the matrix a narrow band, or nil.
+func (op *operator) Band(limit int) (position []int32, width int) {
+	hops, edges := len(op.stages), op.stages[0].arcs
+	if hops == 2 {
+		edges = sparse.Union(op.team, edges, op.stages[1].arcs)
+	}
+	order, width := edges.BandOrder(limit / hops)
+	if order == nil {
+		return nil, 0
+	}
+	place := sparse.Positions(len(order), order)
+	for v, row := range op.position {
+		order[v] = place[row]
+	}
+	return order, hops * width
 }
 
 func (op *operator) polynomial(dst, src dense.Block, f eigen.Chebyshev) {

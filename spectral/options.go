@@ -76,6 +76,5 @@ func (opt *Options) resolve() (Options, error) {
 	}
 	o.MaxDim = cmp.Or(o.MaxDim, 32)
 	o.Tolerance = cmp.Or(o.Tolerance, eigen.DefaultTolerance)
-	o.MaxBytes = cmp.Or(o.MaxBytes, 4<<30)
 	return o, nil
 }

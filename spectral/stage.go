@@ -25,11 +25,7 @@ func newStage(team *parallel.Team, a factor) stage {
 	n := a.arcs.Len()
 	count := min(parallel.Chunks(n, slabWidth), len(a.arcs.Col)/n/4) // each costs a pass over the result
 	if count > 1 && isScattered(a.arcs) {
-		width := parallel.Chunks(n, count)
-		s.slabs = make([]*sparse.Matrix, count)
-		for i := range s.slabs {
-			s.slabs[i] = slab(team, a.arcs, i*width, min((i+1)*width, n))
-		}
+		s.slabs = slabs(team, a.arcs, count)
 	}
 	return s
 }
@@ -47,6 +43,15 @@ func isScattered(m *sparse.Matrix) bool {
 		}
 	}
 	return 3*far > seen
+}
+
+// slabs cuts m into count ranges of heads.
+func slabs(team *parallel.Team, m *sparse.Matrix, count int) []*sparse.Matrix {
+	parts, width := make([]*sparse.Matrix, count), parallel.Chunks(m.Len(), count)
+	for i := range parts {
+		parts[i] = slab(team, m, i*width, min((i+1)*width, m.Len()))
+	}
+	return parts
 }
 
 // slab returns the arcs of m whose heads are in [first, end).

@@ -4,7 +4,7 @@
 // The method is block Lanczos with thick restarts (Wu and Simon 2000). Where the
 // gaps are so small that orthogonalisation would dominate, it runs on a
 // Chebyshev polynomial of the operator instead, whose degree rises as the
-// spectrum comes into view. A block of b vectors sees at most b copies of an
+// spectrum comes into view, or on a shifted inverse if it is a narrow band. A block of b vectors sees at most b copies of an
 // eigenvalue, so whenever it finds that many it searches again, from new random
 // vectors, in the complement of what it has. Small problems are solved densely.
 package eigen
@@ -38,13 +38,17 @@ type Operator interface {
 	Multiply(dst, src dense.Block)
 }
 
-// A Filterer is an Operator whose products are cheap beside orthogonalising
-// them, as a sparse matrix's are.
-type Filterer interface {
+// A Sparse is an Operator whose products are cheap beside orthogonalising them.
+type Sparse interface {
 	Operator
 	// Filter sets dst to f of the matrix, times src. It may stop early once the
 	// team's context is cancelled.
 	Filter(dst, src dense.Block, f Chebyshev)
+	// Bound returns a number that no eigenvalue exceeds in magnitude.
+	Bound() float64
+	// Band returns a place for each row, such that no entry joins two more than
+	// width apart, or nil if it finds no width up to limit.
+	Band(limit int) (position []int32, width int)
 }
 
 // Options control Solve. Zero fields are the defaults.
@@ -110,12 +114,12 @@ func Solve(team *parallel.Team, op Operator, k int, opt Options) (*Result, error
 	return result, nil
 }
 
-// Bytes returns about how much memory Solve needs for k eigenpairs of n.
-func Bytes(n, k int) float64 {
+// Floats returns about how many numbers Solve holds to find k eigenpairs of n.
+func Floats(n, k int) float64 {
 	if isSmall(n, k, 0) {
-		return 8 * float64(n) * (4*float64(n) + float64(k))
+		return float64(n) * (4*float64(n) + float64(k))
 	}
-	return 8 * float64(n) * float64(capacity(k))
+	return float64(n) * float64(capacity(k))
 }
 
 // Sign returns the sign, ±1, of the entry of x that is largest in magnitude.

@@ -19,6 +19,9 @@ type lockedPair struct {
 // eigenvalues, and the pairs pass a check against the operator itself.
 func (p *problem) iterate() (*Result, error) {
 	s := newLanczos(p)
+	if op, sparse := p.op.(Sparse); sparse && p.Exclude.Cols > 0 {
+		s.tryInverse(op, p.ExcludedValue, 0) // the top of the spectrum is known already
+	}
 	for {
 		s.round++
 		if err := s.runRound(); err != nil {
@@ -36,45 +39,49 @@ func (p *problem) iterate() (*Result, error) {
 
 // runRound starts from the next block, and ends with k pairs locked.
 func (s *lanczos) runRound() error {
-	var filter Chebyshev
-	for {
-		if err := s.start(filter); err != nil {
-			return err
+	var f filter = identity{s}
+	if s.inverse != nil {
+		f = s.inverse
+	}
+	for f != nil {
+		err := s.start(f)
+		if err == nil {
+			f, err = s.converge()
 		}
-		st, err := s.converge(&filter)
 		if err != nil {
 			return err
 		}
-		s.lock(st)
-		if st.excess <= 1 {
-			return nil
-		}
 	}
+	return nil
 }
 
-// converge iterates until the pairs have converged or it has a better filter.
-func (s *lanczos) converge(filter *Chebyshev) (standing, error) {
+// converge iterates until it has a better filter, which it returns, or else until
+// the wanted pairs have converged. It locks those that have.
+func (s *lanczos) converge() (filter, error) {
 	var pace pace
 	for {
 		if err := s.step(); err != nil {
-			return standing{}, err
+			return nil, err
 		}
 		if !s.full() && (len(s.locked)+s.active < s.k+s.width || !s.due(pace)) {
 			continue
 		}
 		st, err := s.assess()
-		if err != nil || st.excess <= 1 {
-			return st, err
+		if err != nil {
+			return nil, err
+		}
+		if st.excess <= 1 {
+			s.lock(st)
+			return nil, nil
 		}
 		pace.record(s.steps, st.excess)
 		s.Meter.Reach(min(0.99, 1+math.Log(st.excess)/math.Log(s.Tolerance)))
 		if !s.full() {
 			continue
 		}
-		f, better := s.betterFilter(st)
-		if better {
-			*filter = f
-			return st, nil
+		if better := s.betterFilter(st); better != nil {
+			s.lock(st)
+			return better, nil
 		}
 		s.restart(st.pairs)
 	}
@@ -95,8 +102,8 @@ func (p *pace) record(step int, excess float64) {
 
 // due reports whether to assess now: always, if that is cheap beside a step.
 func (s *lanczos) due(p pace) bool {
-	_, cheap := s.op.(Filterer)
-	return s.steps >= p.next || !cheap && s.op.Len() > 16*s.active || s.op.Len()*max(1, s.filter.Degree) > 1000*s.active
+	_, cheap := s.op.(Sparse)
+	return s.steps >= p.next || !cheap && s.op.Len() > 16*s.active || s.op.Len()*max(1, s.filter.degree()) > 1000*s.active
 }
 
 // lock ends a Krylov space. It locks the wanted pairs that have converged, and

@@ -24,18 +24,17 @@ type lanczos struct {
 	projected dense.Block // the upper triangle of activeᵀ·operator·active
 	coupling  dense.Block // the last active block's residual is next·coupling
 	recent    int         // the first column on which the next product has much weight
+	drift     drift
 
-	filter  Chebyshev // of degree 0 while the operator is used as it is
-	lowest  float64   // a lower estimate of the least eigenvalue
-	unit    float64   // the operator is divided by this, so that squares stay in range
-	stretch float64   // the largest norm of a product under the present filter
+	filter  filter
+	stretch float64 // the largest norm of a product under the filter
+	lowest  float64 // a lower estimate of the least eigenvalue
+	unit    float64 // the operator is divided by this, so that squares stay in range
 
-	drift                 float64 // an estimate of the next block's products with the basis
-	keptDrift, worstDrift float64
-	harmless              float64 // the most drift that the tolerance allows
-	clean                 bool    // the next block has had a full pass
+	inverse      *resolvent // nil unless one has been made and still serves
+	triedInverse bool
 
-	round   int     // counts the starts from random vectors
+	round   int     // counts the searches that have begun afresh
 	doubted float64 // the best merit of an eigenvalue that may have more copies
 	margin  float64 // the share of the tolerance that estimated residuals must reach
 	steps   int
@@ -48,7 +47,7 @@ type lanczos struct {
 type scratch struct{ ritz, total, inner, triangle, transform dense.Block }
 
 func newLanczos(p *problem) *lanczos {
-	width := 4
+	width := 4 // wider blocks need more products in all, but find more copies at once
 	if p.k >= 48 {
 		width = 8
 	}
@@ -57,13 +56,13 @@ func newLanczos(p *problem) *lanczos {
 	s := &lanczos{
 		problem: p, width: width, basis: dense.New(p.op.Len(), columns), projected: dense.New(size, size),
 		coupling: dense.New(width, width), lowest: math.Inf(1), unit: 1, doubted: math.Inf(-1), margin: 0.9,
-		drift: freshDrift, harmless: min(1e-10, 1e-2*p.Tolerance),
 		scratch: scratch{
 			ritz: dense.New(size, size), total: dense.New(columns, width), inner: dense.New(columns, width),
 			triangle: dense.New(width, width), transform: dense.New(columns, width),
 		},
 	}
-	dense.Copy(s.basis, p.Exclude)
+	s.drift.allow(p.Tolerance / 2)
+	s.move(s.basis.Slice(0, p.Exclude.Cols), p.Exclude)
 	return s
 }
 
@@ -81,11 +80,11 @@ func (s *lanczos) full() bool { return s.first()+s.active+2*s.width > s.basis.Co
 
 // start begins a Krylov space of the filter, from what is in the next block.
 // Columns of zeros become random vectors.
-func (s *lanczos) start(filter Chebyshev) error {
-	s.filter, s.stretch, s.recent = filter, 0, s.first()
-	s.drift, s.clean = math.Inf(1), true
+func (s *lanczos) start(f filter) error {
+	s.filter, s.stretch, s.recent = f, 0, s.first()
 	_, err := s.orthonormalize(0, s.first())
-	s.stretch, s.drift, s.keptDrift, s.worstDrift = 0, freshDrift, 0, 0
+	s.stretch = 0
+	s.drift.reset()
 	return err
 }
 
@@ -97,11 +96,7 @@ func (s *lanczos) step() error {
 	}
 	src := s.next()
 	s.active += s.width
-	if s.filter.Degree > 0 {
-		s.op.(Filterer).Filter(s.next(), src, s.filter)
-	} else {
-		s.multiply(s.next(), src)
-	}
+	s.filter.apply(s.next(), src)
 	if err := s.team.Err(); err != nil {
 		return err
 	}
@@ -135,7 +130,7 @@ func (s *lanczos) multiply(dst, src dense.Block) {
 func (s *lanczos) restart(pairs []ritzPair) {
 	active, next := s.activeVectors(), s.next()
 	s.active, s.recent = len(pairs), s.first()
-	s.drift, s.keptDrift, s.clean = math.Inf(1), s.worstDrift, false
+	s.drift.restart()
 	s.tall.Combine(s.activeVectors(), active, s.ritzVectors(active.Cols, len(pairs)))
 	s.move(s.next(), next)
 	dense.Clear(s.projected)
@@ -144,7 +139,7 @@ func (s *lanczos) restart(pairs []ritzPair) {
 	}
 }
 
-// move copies columns of the basis towards its start.
+// move copies columns into the basis. If src is in it too, it must not precede dst.
 func (s *lanczos) move(dst, src dense.Block) {
 	s.team.For(src.Rows, 1<<13, func(_, lo, hi int) { dense.Copy(dst.Band(lo, hi), src.Band(lo, hi)) })
 }

@@ -15,13 +15,15 @@ import (
 //
 // Each pass is block Gram-Schmidt and Cholesky QR in one, and reads the basis
 // twice. The first reads only the columns from recent on, which takes away all
-// that is large; then one pass over everything nearly always suffices.
+// that is large; after that, at most one pass over everything is the rule.
 func (s *lanczos) orthonormalize(recent, end int) (dense.Block, error) {
 	total := s.scratch.total.Band(0, end+s.width)
 	dense.Clear(total)
 	for j := range s.width {
 		total.Col(j)[end+j] = 1
 	}
+	// A locked vector's own error would leak in faster than rounding does.
+	mayDrift := s.active > 0 && s.filter.degree() == 0 && len(s.locked) == 0
 	replaced := make([]bool, s.width)
 	block := s.basis.Slice(end, end+s.width)
 	for from, passes := recent, 0; passes < 4*s.width; from, passes = 0, passes+1 {
@@ -40,44 +42,16 @@ func (s *lanczos) orthonormalize(recent, end int) (dense.Block, error) {
 		invert(transform, inner, r)
 		s.tall.Combine(block, columns, transform)
 		compose(total.Band(from, total.Rows), inner, r)
-		if sound && passes > 0 {
-			s.cleaned(dense.MaxAbs(inner.Band(0, end)))
+		switch {
+		case !sound:
+		case passes > 0:
+			s.drift.remove(dense.MaxAbs(inner.Band(0, end)))
 			return total, nil
-		}
-		if sound && s.mayDrift(dense.MaxAbs(transform.Band(end-from, transform.Rows))) {
+		case mayDrift && s.drift.grow(max(s.norm, 1.5*s.stretch)*dense.MaxAbs(transform.Band(end-from, transform.Rows))):
 			return total, nil
 		}
 	}
 	return total, fault.Newf(fault.ErrNotConverged, "the search space has collapsed; try another Seed")
-}
-
-// freshDrift is the product of a block with the basis just after a full pass.
-const freshDrift = 4e-16
-
-// mayDrift estimates how far from orthogonal to the older columns a block is,
-// after a pass over the recent ones that magnified it as given, and reports
-// whether that is harmless. It spares most passes over the whole basis, which
-// are bound by memory (after Simon 1984).
-func (s *lanczos) mayDrift(magnified float64) bool {
-	if s.filter.Degree > 0 || len(s.locked) > 0 {
-		return false // a locked vector's own error would leak in
-	}
-	s.drift *= 1 + magnified*max(s.norm, 1.5*s.stretch)
-	if s.drift > s.harmless {
-		return false
-	}
-	s.clean = false
-	return true
-}
-
-// cleaned records a full pass that removed some drift. A block inherits drift
-// from the two before it, so only the second pass running puts an end to it.
-func (s *lanczos) cleaned(removed float64) {
-	s.worstDrift = max(s.worstDrift, removed)
-	if s.clean {
-		s.drift = freshDrift + s.keptDrift
-	}
-	s.clean = true
 }
 
 // replaceLost puts random vectors in place of the columns of block of which

@@ -64,7 +64,7 @@ func (s *lanczos) assess() (standing, error) {
 		}
 	}
 	st.excess = s.excess(st)
-	s.harmless = min(1e-10, s.goal(st.bar)/(50*s.norm+math.SmallestNonzeroFloat64))
+	s.drift.allow(s.goal(st.bar) / max(s.norm, math.SmallestNonzeroFloat64))
 	return st, nil
 }
 
@@ -133,7 +133,7 @@ func (s *lanczos) excess(st standing) float64 {
 	for j, rival := range st.pairs[st.wanted:][:st.rivals] {
 		goal := s.goal(rival.value)
 		switch {
-		case s.searching(st.bar) && (j == 0 || s.filter.Degree == 0):
+		case s.searching(st.bar) && (j == 0 || s.filter.degree() == 0):
 			// A missed copy would leave more in the rival's residual than this,
 			// unless the random start held a thousandth of its usual share of it.
 			share := 1e-3 / math.Sqrt(float64(s.op.Len()))

@@ -29,6 +29,7 @@ func (s *lanczos) verify() (*Result, error) {
 		return nil, fault.Newf(fault.ErrNotConverged,
 			"rounding keeps the residual of eigenvector %d too large; raise Tolerance", failed[0])
 	}
+	s.inverse = nil // its rounding may be to blame
 	dense.Clear(s.next())
 	s.mix(s.next(), vectors, failed)
 	s.keepLocked(passed)
