@@ -45,7 +45,7 @@ func (f *fit) checkMemory(count int) error {
 	if f.reversed != nil {
 		n *= 2
 	}
-	return fault.Afford(eigen.Floats(n, count), f.opt.MaxBytes, fmt.Sprintf("%d axes on %d vertices", count, f.arcs.Len()),
+	return fault.Afford(eigen.Bytes(n, count)/8, f.opt.MaxBytes, fmt.Sprintf("%d axes on %d vertices", count, f.arcs.Len()),
 		"ask for fewer, embed a subgraph and extend it with package oos")
 }
 

@@ -114,12 +114,12 @@ func Solve(team *parallel.Team, op Operator, k int, opt Options) (*Result, error
 	return result, nil
 }
 
-// Floats returns about how many numbers Solve holds to find k eigenpairs of n.
-func Floats(n, k int) float64 {
+// Bytes returns about how much memory Solve needs for k eigenpairs of n.
+func Bytes(n, k int) float64 {
 	if isSmall(n, k, 0) {
-		return float64(n) * (4*float64(n) + float64(k))
+		return 8 * float64(n) * (4*float64(n) + float64(k))
 	}
-	return float64(n) * float64(capacity(k))
+	return 8 * float64(n) * float64(capacity(k))
 }
 
 // Sign returns the sign, ±1, of the entry of x that is largest in magnitude.
