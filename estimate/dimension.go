@@ -7,36 +7,120 @@ import (
 
 	"github.com/latentgraph/latentgraph/graph"
 	"github.com/latentgraph/latentgraph/internal/ball"
-	"github.com/latentgraph/latentgraph/internal/sparse"
+	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
-// Dimension estimates the dimension of the hidden points from the share of
-// their neighbours that the ends of an arc have in common.
+// Dimension estimates the dimension of the hidden points. The result is
+// fractional, and lies between 1 and log₂ n, the most that n vertices can show.
+//
+// The ends of an arc share fewer neighbours the higher the dimension, and
+// Dimension matches the share in a sample of arcs to that of two overlapping
+// balls (after Kleindessner and von Luxburg 2015). An empirical correction
+// allows for balls that are large beside the whole cloud. If the balls prove to
+// be thinned at random, as by a Gaussian kernel, it uses a ratio of two shares in
+// which the thinning cancels. If there are no balls, as in an annulus graph, a
+// lattice or a path, it uses the rate at which neighbourhoods grow.
+//
+// On nearest-neighbour graphs expect an error of 10% up to 3 dimensions and
+// 20% up to 8. A graph without geometry gets a large value. The cost is one pass
+// over the arcs, and a sample of fixed size.
 func Dimension(ctx context.Context, g graph.Graph, opt *Options) (float64, error) {
 	c, err := begin(ctx, g, opt)
 	if err != nil {
 		return 0, err
 	}
 	defer c.team.Close()
-	rng := rand.New(rand.NewPCG(c.Seed, 1))
-	var common, total float64
-	for range min(8*len(c.arcs.Col), 10_000) {
-		v := rng.IntN(c.arcs.Len())
-		if row := c.arcs.Row(v); len(row) > 1 {
-			common += float64(sparse.Common(row, c.arcs.Row(int(row[rng.IntN(len(row))]))))
-			total += float64(len(row) - 1)
+	meter := parallel.NewMeter(c.Progress, "dimension", 1)
+	dim, err := c.dimension()
+	if err == nil {
+		meter.Finish()
+	}
+	return dim, err
+}
+
+func (c *call) dimension() (float64, error) {
+	sample := c.sampleVertices()
+	shares, err := c.measureOverlap(sample)
+	if err != nil {
+		return 0, err
+	}
+	n := float64(c.arcs.Len())
+	dim, doubtful := shares.dimension(n)
+	if doubtful {
+		// Growth reads low in many dimensions, so it must differ clearly to count.
+		if byGrowth := growthDimension(c.arcs, sample); dim > 1.6*byGrowth {
+			dim = byGrowth
 		}
 	}
-	if common == 0 {
-		return 1, nil
+	return max(1, min(dim, math.Log2(n))), nil
+}
+
+// sampleVertices returns all the vertices of a small graph, and a seeded
+// sample of a large one's. It leaves out those without arcs.
+func (c *call) sampleVertices() (sample []int32) {
+	const size = 4096
+	for v := range c.arcs.Len() {
+		if c.arcs.Degree(v) > 0 {
+			sample = append(sample, int32(v))
+		}
 	}
-	lo, hi := 1.0, max(1, math.Log2(float64(c.arcs.Len())))
-	for range 30 {
-		if mid := (lo + hi) / 2; ball.NeighborOverlap(mid) > common/total {
-			lo = mid
+	if len(sample) <= size {
+		return sample
+	}
+	rng := rand.New(rand.NewPCG(c.Seed, size))
+	for i := range size {
+		j := i + rng.IntN(len(sample)-i)
+		sample[i], sample[j] = sample[j], sample[i]
+	}
+	return sample[:size]
+}
+
+// dimension is doubtful, and then too high, if the neighbourhoods seem to be
+// neither balls nor thinned balls.
+func (o *overlap) dimension(n float64) (dim float64, doubtful bool) {
+	if o.withNeighbor == 0 {
+		return math.Inf(1), true
+	}
+	neighbor, sibling, degree := o.withNeighbor/o.arcs, o.withSibling/o.arcs, o.degree/o.arcs
+	dim = invert(ball.NeighborOverlap, neighbor)
+	if o.sameDegree > 0.9*o.arcs && o.mutual < o.arcs {
+		// The radius that holds exactly k points varies by chance, which lowers the share.
+		return uncramp(dim/(1+1/degree), degree/n), false
+	}
+	// Thinning lowers both shares alike, and leaves few arcs mutual.
+	byRatio := invert(func(d float64) float64 { return ball.SiblingOverlap(d) / ball.NeighborOverlap(d) }, sibling/neighbor)
+	doubtful = dim > 1.35*byRatio
+	if doubtful && o.mutual < 0.6*o.arcs {
+		if neighbor < 0.03 { // too little overlap for a ratio, or for any geometry
+			return dim, false
+		}
+		if byRatio > 1 {
+			return uncramp(byRatio, degree/n), false
+		}
+	}
+	return uncramp(dim, degree/n), doubtful
+}
+
+// uncramp returns the dimension that looks like the apparent one when a ball
+// holds the given share of all points. The ball's radius is then share^(1/d) of
+// the cloud's, and edges and gradients crowd neighbourhoods together. The
+// coefficients are fitted to spheres, cubes and Gaussians of 1 to 12 dimensions.
+func uncramp(apparent, share float64) float64 {
+	return invert(func(d float64) float64 {
+		radius := math.Pow(share, 1/d)
+		return -d * (1 - 0.12*radius - 0.72*radius*radius)
+	}, -apparent)
+}
+
+// invert returns the dimension at which a decreasing function has a value.
+func invert(f func(dim float64) float64, value float64) float64 {
+	low, high := 0.25, 64.0
+	for range 16 {
+		if middle := math.Sqrt(low * high); f(middle) > value {
+			low = middle
 		} else {
-			hi = mid
+			high = middle
 		}
 	}
-	return lo, nil
+	return math.Sqrt(low * high)
 }

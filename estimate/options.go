@@ -26,7 +26,7 @@ type Options struct {
 	// a higher one for [Modes] to keep it. The default follows the noise of the
 	// estimate. A tiny value keeps every peak, and +Inf one in each component.
 	Persistence float64
-	// Seed picks the sample of [Dimension].
+	// Seed picks the sample that [Dimension] and [Modes] draw from a large graph.
 	Seed uint64
 	// Workers is the number of goroutines. The default is GOMAXPROCS. No result
 	// depends on it.

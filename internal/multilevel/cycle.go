@@ -11,18 +11,21 @@ type policy struct {
 	saving float64
 	// Groups are too stiff for a smooth error, so corrections grow by this share.
 	boost float64
+	// The damping of the sweeps before a correction. Groups that cut across a
+	// nearly certain cycle can otherwise keep an error circling.
+	keep float64
 }
 
 var (
 	// bold suits graphs with even weights and some geometry.
 	bold = policy{strong: 0.4, lighter: 0.6, saving: 4, boost: 0.35}
 	// careful costs more a cycle, and takes over if bold stalls.
-	careful = policy{strong: 0.7, lighter: 0.9, saving: 2.2}
+	careful = policy{strong: 0.7, lighter: 0.9, saving: 2.2, keep: 0.25}
 )
 
 const (
 	// The sweeps before, and after, the correction of the finest level. They
-	// cost little beside the rest of a cycle.
+	// cost little beside the rest of a cycle. Other levels get one.
 	finestSweeps = 2
 	// The shares of its strength below which a bond has failed. The finest
 	// level is dear to rebuild, and a fault there does not compound.
@@ -53,7 +56,7 @@ func (h *hierarchy) cycle(l *level, allowance float64) error {
 		sweeps = finestSweeps
 	}
 	for range sweeps {
-		l.sweep(undamped)
+		l.sweep(h.keep)
 	}
 	if l.down != nil && l.down.audit != h.audit && l.isStale(&l.down.aggregation) {
 		l.down, h.rebuilt = nil, true
