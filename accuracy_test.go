@@ -1,6 +1,7 @@
 package latentgraph_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -15,7 +16,7 @@ import (
 	"github.com/latentgraph/latentgraph/internal/testkit"
 )
 
-var draws = flag.Int("draws", 1, "samples of each shape in the accuracy tests")
+var draws = flag.Int("draws", 0, "samples of each shape in the accuracy tests (0: as many as the check needs)")
 
 type shape struct {
 	name string
@@ -89,10 +90,10 @@ var hardShapes = []shape{
 
 // checkAccuracy logs a row of the table in docs/recovery.md, and returns the
 // default's Procrustes error over the paper's.
-func checkAccuracy(t *testing.T, s shape) float64 {
+func checkAccuracy(t *testing.T, s shape, samples int) float64 {
 	t.Helper()
 	var coords, density [3][]float64
-	for draw := range *draws {
+	for draw := range cmp.Or(*draws, samples) {
 		scene := s.draw(t, uint64(100+draw))
 		for i, opt := range []latentgraph.Options{{Plain: true}, {NoRefine: true}, {}} {
 			c, d := scene.errors(t, scene.recover(t, opt))
@@ -121,7 +122,8 @@ func TestAccuracyIsTwiceThePapers(t *testing.T) {
 	skipWhenShort(t)
 	for _, s := range flatShapes {
 		t.Run(s.name, func(t *testing.T) {
-			if ratio := checkAccuracy(t, s); ratio > 0.5 {
+			// The error lies in a few smooth warps, so one sample says little about its size.
+			if ratio := checkAccuracy(t, s, 3); ratio > 0.5 {
 				t.Errorf("the error is %.2f of the paper's", ratio)
 			}
 		})
@@ -131,7 +133,7 @@ func TestAccuracyIsTwiceThePapers(t *testing.T) {
 func TestAccuracyNeverSuffersFromRefinement(t *testing.T) {
 	skipWhenShort(t)
 	for _, s := range hardShapes {
-		t.Run(s.name, func(t *testing.T) { checkAccuracy(t, s) })
+		t.Run(s.name, func(t *testing.T) { checkAccuracy(t, s, 1) })
 	}
 }
 

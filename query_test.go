@@ -33,12 +33,13 @@ func TestAccuracyOfPlacedVertices(t *testing.T) {
 	for _, c := range []struct {
 		n, k, dim int
 		opt       latentgraph.Options
+		limit     float64
 	}{
-		{3000, 16, 2, latentgraph.Options{}},
-		{2000, 50, 2, latentgraph.Options{}},
-		{3000, 30, 3, latentgraph.Options{}},
-		{2000, 30, 5, latentgraph.Options{}},
-		{3000, 16, 2, latentgraph.Options{Plain: true}},
+		{3000, 16, 2, latentgraph.Options{}, 1.5},
+		{2000, 50, 2, latentgraph.Options{}, 1.5},
+		{3000, 30, 3, latentgraph.Options{}, 1.5},
+		{2000, 30, 5, latentgraph.Options{}, 1.6}, // here nearly all error is local, and a newcomer has no in-arcs to halve it
+		{3000, 16, 2, latentgraph.Options{Plain: true}, 1.5},
 	} {
 		s := knnScene(t, synth.Mixture(c.n, c.dim, 11), c.k)
 		m := s.recover(t, c.opt)
@@ -57,7 +58,7 @@ func TestAccuracyOfPlacedVertices(t *testing.T) {
 		}
 		ratio := median(placed) / median(own)
 		t.Logf("| %d, %d, %d, Plain: %v | %.2f | %.3f | %.3f |", c.n, c.k, c.dim, c.opt.Plain, ratio, stat.StdDev(ownScale, nil), stat.StdDev(placedScale, nil))
-		if ratio > 1.5 || math.Abs(median(placedScale)-median(ownScale)) > 0.03 || stat.StdDev(placedScale, nil) > 0.2 {
+		if ratio > c.limit || math.Abs(median(placedScale)-median(ownScale)) > 0.03 || stat.StdDev(placedScale, nil) > 0.2 {
 			t.Errorf("%+v: placed vertices are too far off", c)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const tableHeader = `| operation | input | n | ours | fastest peer | ratio | difference | other peers |
+const tableHeader = `| operation | input | n | ours | fastest peer | ratio | difference | others |
 |---|---|--:|--:|---|--:|--:|---|
 `
 
@@ -75,6 +75,9 @@ func (r row) String() string {
 		} else {
 			difference = fmt.Sprintf("%.0e", o.difference)
 		}
+	}
+	if r.remark != nil {
+		others = append(others, r.remark())
 	}
 	return fmt.Sprintf("| %s | %s | %d | %s | %s | %s | %s | %s |",
 		r.operation, r.input, r.size, duration(r.ours), fastest, ratio, difference, strings.Join(others, "; "))

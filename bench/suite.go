@@ -31,11 +31,13 @@ type trial struct {
 	size             int
 	ours             func() error  // timed; keeps its answer for differ
 	export           func() arrays // what the scripted peers read
+	calls            int           // if ours makes many calls, how many
 	peers            []peer        // the likely fastest first, as it limits the others' time
 	// differ measures how far a peer's answer is from ours. A peer counts only
 	// when that is at most tolerance.
 	differ    func(answer arrays) float64
 	tolerance float64
+	remark    func() string // optional, for the last column
 }
 
 // A peer is a function in peers/, or a Go function.
@@ -65,7 +67,7 @@ func (s *suite) compare(t trial) error {
 	if err != nil {
 		return fmt.Errorf("%s, n = %d: %w", t.input, t.size, err)
 	}
-	r := row{trial: t, ours: ours}
+	r := row{trial: t, ours: ours / float64(max(t.calls, 1))}
 	if !s.alone {
 		if r.outcomes, err = s.runPeers(t, ours); err != nil {
 			return err
@@ -121,17 +123,16 @@ func (s *suite) runPeer(p peer, dir string, limit float64) (o outcome, answer ar
 	return outcome{peer: p.name, seconds: seconds}, answer, err
 }
 
-// Both sides repeat a call until it has taken this many seconds, or run this
-// often, and keep the best time.
-const (
-	repeatSeconds = 0.4
-	repeatCount   = 200
-)
+// repeat reports whether a call that has had so many runs and seconds gets
+// another. Peers follow the same rule, and both sides keep their best time.
+func repeat(runs int, seconds float64) bool {
+	return runs < 3 && seconds < 2 || runs < 200 && seconds < 0.2
+}
 
 func bestTime(call func() error) (float64, error) {
 	runtime.GC()
 	best := math.Inf(1)
-	for runs, total := 0, 0.0; runs < repeatCount && total < repeatSeconds; runs++ {
+	for runs, total := 0, 0.0; repeat(runs, total); runs++ {
 		start := time.Now()
 		if err := call(); err != nil {
 			return 0, err

@@ -11,6 +11,8 @@
 //   - [FitAndExtend] embeds a sample of a graph and extends to the rest.
 //   - [ProjectMDS] and [ReconstructMDS] extend multidimensional scaling, from a
 //     new point's distances.
+//   - [NewPlacer] extends a geometry recovered from a graph, from a new vertex's
+//     out-neighbours.
 //   - [NewPlacer] places a vertex in a geometry recovered from a graph.
 //
 // [Linear.Covariance] and [NewRegion] say how far an estimate may be from the truth.

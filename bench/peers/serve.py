@@ -20,8 +20,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-REPEAT_SECONDS, REPEAT_COUNT = 0.4, 200  # as on the Go side
-
 
 class Data:
     """The arrays that Go exported for one trial."""
@@ -60,7 +58,7 @@ class Data:
 
 def best_time(call, limit):
     times = []
-    while len(times) < REPEAT_COUNT and sum(times) < REPEAT_SECONDS:
+    while (len(times) < 3 and sum(times) < 2) or (len(times) < 200 and sum(times) < 0.2):  # as in Go
         # The alarm ends the process even inside compiled code.
         signal.setitimer(signal.ITIMER_REAL, 0 if times else limit)
         start = time.perf_counter()

@@ -9,8 +9,11 @@ import (
 )
 
 const (
+	// tiny stands in for the distance between points that coincide.
+	tiny = 1e-100
+
 	rowGrain    = 256
-	vectorGrain = 8192
+	vectorGrain = 8192 // both hold whole bundles
 )
 
 // A contest lists, for each vertex, the vertices that decide where its ball
@@ -27,6 +30,7 @@ type contest struct {
 	standing   []float64 // the first inverse over its neighbours' mean, at most 1
 	margin     float64   // the half-width of a rim, as a share of the radius
 	scouts     []scout   // one for each worker
+	bundles    []bundle
 	forces     *scatter
 }
 
@@ -44,7 +48,7 @@ func newContest(team *parallel.Team, arcs *sparse.Matrix, dim int) *contest {
 	}
 	return &contest{
 		team: team, arcs: arcs, both: arcs.Undirected(team), n: n, dim: dim,
-		rows: sparse.Allocate(start, false), spans: make([]span, n),
+		rows: sparse.Allocate(start, false), bundles: make([]bundle, parallel.Chunks(n, lanes)), spans: make([]span, n),
 		inverse: make([]float64, n), loosest: make([]float64, n),
 		scouts: make([]scout, team.Size()),
 	}
@@ -75,4 +79,23 @@ func (c *contest) distances(dst, x []float64, v int, list []int32) []float64 {
 		dst[i] = math.Sqrt(dst[i] + gap*gap)
 	}
 	return dst
+}
+
+// rim returns the vertices near enough to the edge of v's ball to resist a
+// move, with their distances, reusing the buffers.
+func (c *contest) rim(list []int32, dist, x []float64, v int) ([]int32, []float64) {
+	row, inside := c.row(v)
+	dist = c.distances(dist, x, v, row)
+	list = list[:0]
+	for i, r := range dist {
+		beyond := r*c.inverse[v] - 1
+		if i >= inside {
+			beyond = -beyond
+		}
+		if r > 0 && (beyond > -c.margin || i == inside-1 || i == inside) {
+			dist[len(list)] = r
+			list = append(list, row[i])
+		}
+	}
+	return list, dist[:len(list)]
 }

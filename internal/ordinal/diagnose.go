@@ -24,9 +24,7 @@ func (c *contest) missed(x []float64) float64 {
 		neighbors, rivals := dist[:inside], dist[inside:]
 		slices.Sort(neighbors)
 		slices.Sort(rivals)
-		for i := 0; i < min(inside, len(rivals)) && rivals[i] < neighbors[inside-1-i]; i++ {
-			lost++
-		}
+		lost += displaced(neighbors, rivals)
 		all += c.arcs.Degree(v)
 	}
 	return float64(lost) / float64(max(all, 1))
@@ -63,27 +61,39 @@ func (c *contest) warp(x []float64) float64 {
 	}
 	pull, stiffness := make([]float64, c.n), make([]float64, c.n)
 	c.team.For(c.n, rowGrain, func(_, lo, hi int) {
-		var p press
-		var lever []float64 // of a on each excess
+		var dist []float64
 		for v := lo; v < hi; v++ {
-			c.press(&p, centred, v)
-			lever = lever[:0]
-			for i, u := range p.heads {
-				var outward float64
-				for a := 0; a < len(x); a += c.n {
-					outward += (centred[a+int(u)] - centred[a+v]) * centred[a+v]
+			list, inside := c.row(v)
+			dist = c.distances(dist, centred, v, list)
+			var absorbed, squares float64 // by the radius
+			for i, r := range dist {
+				excess := r*c.inverse[v] - 1
+				if i < inside {
+					excess = max(0, excess+c.margin)
+				} else {
+					excess = min(0, excess-c.margin)
 				}
-				lever = append(lever, outward/(2*c.inverse[v]*p.dist[i]+tiny))
+				if excess != 0 {
+					lever := c.outward(centred, v, int(list[i])) / (2*c.inverse[v]*r + tiny) // of a on the excess
+					pull[v], stiffness[v] = pull[v]+lever*excess, stiffness[v]+lever*lever
+					absorbed, squares = absorbed+lever*r, squares+r*r
+				}
 			}
-			absorbed := kernel.Dot(lever, p.dist) // by the radius
-			pull[v] = kernel.Dot(lever, p.excess)
-			stiffness[v] = kernel.Dot(lever, lever) - absorbed*absorbed/(kernel.Dot(p.dist, p.dist)+tiny)
+			stiffness[v] -= absorbed * absorbed / (squares + tiny)
 		}
 	})
 	if total := mean(pull) * float64(c.n); total*total <= significant*significant*kernel.Dot(pull, pull) {
 		return 0
 	}
 	return math.Abs(mean(pull)/mean(stiffness)) * stat.StdDev(bowl, nil)
+}
+
+// outward returns the product of v's position and the step from v to u.
+func (c *contest) outward(x []float64, v, u int) (product float64) {
+	for a := 0; a < len(x); a += c.n {
+		product += (x[a+u] - x[a+v]) * x[a+v]
+	}
+	return product
 }
 
 func mean(values []float64) float64 {

@@ -36,6 +36,9 @@ func (c *contest) enlist(x []float64, search bool) error {
 			}
 			c.shortlist(s, x, v, found)
 		}
+		for v := lo; v < hi; v += lanes {
+			c.pack(v)
+		}
 		return nil
 	})
 	if err != nil {
@@ -108,7 +111,10 @@ func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
 		c.spans[v], c.inverse[v] = span{filled: int32(size)}, 0
 		return
 	}
-	c.inverse[v] = fitBall(s.dist[:size], inside, c.margin, 1/s.dist[inside-1])
+	if c.inverse[v] == 0 {
+		lost := displaced(s.dist[:inside], s.dist[inside:size])
+		c.inverse[v] = 1 / max(s.dist[max(inside-1-lost, 0)], s.dist[inside+max(lost-1, 0)], s.dist[inside-1]/maxSwell)
+	}
 	first, end := max(0, inside-c.dim-2), min(size, inside+c.dim+2)
 	for first > 0 && s.dist[first-1]*c.inverse[v] > 1-skin*c.margin {
 		first--
@@ -117,6 +123,15 @@ func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
 		end++
 	}
 	c.spans[v] = span{int32(first), int32(end), int32(size)}
+}
+
+// displaced returns how many of the neighbours are not among as many nearest
+// vertices, given their distances and the rivals', both ascending.
+func displaced(neighbors, rivals []float64) (lost int) {
+	for lost < min(len(neighbors), len(rivals)) && rivals[lost] < neighbors[len(neighbors)-1-lost] {
+		lost++
+	}
+	return lost
 }
 
 // rank sorts the neighbours and the rivals by distance, each as a float32 above

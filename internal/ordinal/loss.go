@@ -3,6 +3,8 @@ package ordinal
 import (
 	"math"
 	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
 )
 
 // The loss of a vertex with radius 1/t and margin μ is a squared hinge:
@@ -13,119 +15,126 @@ import (
 // always the best one for the layout. That spares the search a curved valley:
 // stretching a region must stretch its radii in step.
 
-// tiny stands in for the distance between points that coincide.
-const tiny = 1e-100
+const lanes = kernel.HingeLanes
 
-// fitBall returns the t that minimises the loss, starting from a guess. The
-// first inside entries of dist are neighbours.
-func fitBall(dist []float64, inside int, margin, t float64) float64 {
-	// The loss is convex and piecewise quadratic, so Newton's method lands on
-	// the minimum exactly, and the bracket keeps it from cycling.
-	low, high := 0.0, math.Inf(1)
-	for range 40 {
-		var inner, outer, squares float64
-		near, far := (1-margin)/t, (1+margin)/t
-		for _, r := range dist[:inside] {
-			if r > near {
-				inner += r
-				squares += r * r
-			}
-		}
-		for _, r := range dist[inside:] {
-			if r < far {
-				outer += r
-				squares += r * r
-			}
-		}
-		if squares == 0 {
-			return t
-		}
-		next := (inner*(1-margin) + outer*(1+margin)) / squares
-		if math.Abs(next-t) <= 0.02*margin*t { // what is left is of second order
-			return next
-		}
-		if next > t {
-			low = t
-		} else {
-			high = t
-		}
-		if t = next; t <= low || t >= high {
-			t = (low + high) / 2
+// A bundle interleaves the rows of consecutive vertices, one to a SIMD lane:
+// first all the neighbours, then all the rivals. A short row is padded with its
+// own vertex, which exerts no force.
+type bundle struct {
+	heads  []int32
+	inside int // the number of heads that are neighbours
+	idle   int // the number of rivals that are padding
+}
+
+// pack makes the bundle that starts at the vertex first.
+func (c *contest) pack(first int) {
+	var inner, outer int
+	for v := first; v < min(first+lanes, c.n); v++ {
+		if list, inside := c.row(v); len(list) > 0 {
+			inner, outer = max(inner, inside), max(outer, len(list)-inside)
 		}
 	}
-	return t
-}
-
-// A press holds the vertices that one ball pulls or pushes.
-type press struct {
-	heads        []int32
-	dist, excess []float64 // excess is positive for a neighbour, negative for a rival
-}
-
-// press fits v's radius to the layout x and finds whom its ball presses.
-func (c *contest) press(p *press, x []float64, v int) {
-	list, inside := c.row(v)
-	dist := c.distances(p.dist, x, v, list)
-	heads, excess := slices.Grow(p.heads[:0], len(list))[:len(list)], slices.Grow(p.excess[:0], len(list))[:len(list)]
-	count := 0
-	if len(list) > 0 {
-		t := max(fitBall(dist, inside, c.margin, c.inverse[v]), c.loosest[v])
-		c.inverse[v] = t
-		for i, r := range dist {
-			target, side := 1-c.margin, 1.0
+	b := &c.bundles[first/lanes]
+	b.inside, b.idle = inner*lanes, outer*lanes
+	b.heads = slices.Grow(b.heads[:0], b.inside+b.idle)[:b.inside+b.idle]
+	for i := range b.heads {
+		b.heads[i] = int32(min(first+i%lanes, c.n-1))
+	}
+	for v := first; v < min(first+lanes, c.n); v++ {
+		list, inside := c.row(v)
+		for i, u := range list {
 			if i >= inside {
-				target, side = 1+c.margin, -1
+				i, b.idle = i-inside+inner, b.idle-1
 			}
-			heads[count], dist[count], excess[count] = list[i], r, r*t-target
-			if side*(r*t-target) > 0 { // compiles to no branch
-				count++
-			}
+			b.heads[i*lanes+v-first] = u
 		}
 	}
-	p.heads, p.dist, p.excess = heads[:count], dist[:count], excess[:count]
 }
 
 // loss returns the loss of the layout x and sets its gradient.
 func (c *contest) loss(gradient, x []float64) float64 {
 	return c.forces.sum(gradient, func(lo, hi int, w window) (total float64) {
-		var p press
-		for v := lo; v < hi; v++ {
-			c.press(&p, x, v)
-			tension, twice := p.excess[:len(p.heads)], 2*c.inverse[v]
-			for i, excess := range tension {
-				total += excess * excess
-				tension[i] = twice * excess / (p.dist[i] + tiny)
-			}
+		var work []float64
+		for first := lo; first < hi; first += lanes {
+			b := &c.bundles[first/lanes]
+			size := len(b.heads)
+			work = slices.Grow(work[:0], (c.dim+2)*size)[:(c.dim+2)*size]
+			dist, tension, gaps := work[:size], work[size:2*size], work[2*size:]
 			for a := range c.dim {
-				axis, sums := x[a*c.n:(a+1)*c.n], w.column(a)
-				centre, own := axis[v], 0.0
-				for i, u := range p.heads {
-					force := tension[i] * (axis[u] - centre)
-					sums[int(u)-w.first] += force
-					own += force
-				}
-				sums[v-w.first] -= own
+				b.gather(gaps[a*size:][:size], x[a*c.n:(a+1)*c.n], first)
+			}
+			kernel.Norms(dist, gaps)
+			total += c.fitBalls(b, first, tension, dist)
+			for a := range c.dim {
+				b.spread(w.column(a), w.first, gaps[a*size:][:size], tension, c.inverse[first:min(first+lanes, c.n)], first)
 			}
 		}
 		return total
 	})
 }
 
-// rim returns the vertices near enough to the edge of v's ball to resist a
-// move, with their distances, reusing the buffers.
-func (c *contest) rim(list []int32, dist, x []float64, v int) ([]int32, []float64) {
-	row, inside := c.row(v)
-	dist = c.distances(dist, x, v, row)
-	list = list[:0]
-	for i, r := range dist {
-		beyond := r*c.inverse[v] - 1
-		if i >= inside {
-			beyond = -beyond
-		}
-		if r > 0 && (beyond > -c.margin || i == inside-1 || i == inside) {
-			dist[len(list)] = r
-			list = append(list, row[i])
+// gather sets the steps along one axis from each lane's vertex to its heads.
+func (b *bundle) gather(gaps, axis []float64, first int) {
+	var centre [lanes]float64
+	for lane := range centre {
+		centre[lane] = axis[min(first+lane, len(axis)-1)]
+	}
+	for i, u := range b.heads[:len(gaps)] {
+		gaps[i] = axis[u] - centre[uint(i)%lanes]
+	}
+}
+
+// spread adds the forces along one axis to sums, which begins at vertex offset.
+func (b *bundle) spread(sums []float64, offset int, gaps, tension, inverse []float64, first int) {
+	var twice, own [lanes]float64
+	for lane, t := range inverse {
+		twice[lane] = 2 * t
+	}
+	tension = tension[:len(gaps)]
+	for i, u := range b.heads[:len(gaps)] {
+		force := tension[i] * gaps[i] * twice[uint(i)%lanes]
+		sums[int(u)-offset] += force
+		own[uint(i)%lanes] += force
+	}
+	for lane := range inverse {
+		sums[first+lane-offset] -= own[lane]
+	}
+}
+
+// fitBalls moves each radius of a bundle to the best, sets the tensions, and
+// returns the loss. That is convex and piecewise quadratic in t, so Newton's
+// method lands on the minimum exactly, and a bracket keeps it from cycling.
+func (c *contest) fitBalls(b *bundle, first int, tension, dist []float64) float64 {
+	var t, low, high [lanes]float64
+	count := copy(t[:], c.inverse[first:])
+	copy(low[:], c.loosest[first:])
+	for lane := range count {
+		t[lane], high[lane] = max(t[lane], low[lane]), math.Inf(1)
+	}
+	var sums kernel.HingeSums
+	for tries, moved := 0, true; moved; tries++ {
+		sums, moved = kernel.HingeSums{}, false
+		kernel.Hinge(&sums, tension, dist[:b.inside], &t, 1-c.margin, 1)
+		kernel.Hinge(&sums, tension[b.inside:], dist[b.inside:], &t, 1+c.margin, -1)
+		for lane := 0; lane < count && tries < 40; lane++ {
+			next := t[lane] - sums[lanes+lane]/(sums[2*lanes+lane]+tiny)
+			if next < c.loosest[first+lane] {
+				next = c.loosest[first+lane]
+			}
+			if math.Abs(next-t[lane]) <= 1e-3*c.margin*t[lane] {
+				continue
+			}
+			if next > t[lane] {
+				low[lane] = t[lane]
+			} else {
+				high[lane] = t[lane]
+			}
+			if next < low[lane] || next >= high[lane] {
+				next = (low[lane] + high[lane]) / 2
+			}
+			t[lane], moved = next, true
 		}
 	}
-	return list, dist[:len(list)]
+	copy(c.inverse[first:], t[:count])
+	return mean(sums[:lanes])*lanes - float64(b.idle)*(1+c.margin)*(1+c.margin)
 }

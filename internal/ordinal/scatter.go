@@ -26,13 +26,13 @@ func (w window) column(c int) []float64 { return w.sums[c*w.size : (c+1)*w.size]
 
 const (
 	maxBlocks = 16
-	minBlock  = 128
+	minBlock  = 16 * lanes
 )
 
 // newScatter prepares for n vertices, of which v adds only to the slots from
 // first to last that reach gives.
 func newScatter(team *parallel.Team, n, slots, columns int, reach func(v int) (first, last int)) *scatter {
-	s := &scatter{team: team, n: n, grain: max(minBlock, parallel.Chunks(n, maxBlocks)), slots: slots, columns: columns}
+	s := &scatter{team: team, n: n, grain: minBlock * parallel.Chunks(n, minBlock*maxBlocks), slots: slots, columns: columns}
 	s.windows = make([]window, parallel.Chunks(n, s.grain))
 	team.For(n, s.grain, func(_, lo, hi int) {
 		first, last := slots, 0
