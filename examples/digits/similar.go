@@ -15,6 +15,7 @@ import (
 	"github.com/latentgraph/latentgraph/examples/internal/demo"
 	"github.com/latentgraph/latentgraph/examples/internal/figure"
 	"github.com/latentgraph/latentgraph/geodesic"
+	"github.com/latentgraph/latentgraph/graph"
 )
 
 // The lengths of list at which precision is measured.
@@ -26,36 +27,40 @@ type search struct {
 	find func(v int) ([]int, error)
 }
 
-// similar asks each search about every digit, and returns the share of its short and
-// long lists that shows the same digit.
-func (e experiment) similar(ctx context.Context, out string) (map[string][2]float64, error) {
+// A precision holds the shares of a search's short and long lists that show the digit
+// asked about, and of its short lists that are truly among the nearest.
+type precision struct{ short, long, nearest float64 }
+
+// similar asks each search about every digit.
+func (e experiment) similar(ctx context.Context, out string) (map[string]precision, error) {
+	nearest, err := graph.KNN(ctx, e.pixels, shortList, nil)
+	if err != nil {
+		return nil, err
+	}
 	searches := []search{
 		{"latentgraph", byModel(e.ours)},
 		{"Jaccard", e.byJaccard()},
+		{"latentgraph's coordinates", e.byDistance(between(e.ours.Coords()))},
 		{"the paper's method", byModel(e.paper)},
-		{"true distance", func(v int) ([]int, error) {
-			return e.least(v, func(u int) float64 { return e.distance(u, v) }), nil
-		}},
+		{"true distance", e.byDistance(between(e.pixels))},
 	}
-	table := demo.NewTable("Similar digits: the share that shows the same digit", "search", "first 10", "first 100")
-	precision := map[string][2]float64{}
+	table := demo.NewTable("Similar digits", "search", "same digit, of 10", "same digit, of 100", "true nearest, of 10")
+	results := map[string]precision{}
 	for _, s := range searches {
-		var shares [2]float64
+		var p precision
+		each := 1 / float64(len(e.digits))
 		for v, digit := range e.digits {
 			found, err := s.find(v)
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
-			for i, length := range []int{shortList, longList} {
-				for _, u := range found[:min(length, len(found))] {
-					if e.digits[u] == digit {
-						shares[i] += 1 / float64(length*len(e.digits))
-					}
-				}
-			}
+			same := func(u int) bool { return e.digits[u] == digit }
+			p.short += each * share(found, shortList, same)
+			p.long += each * share(found, longList, same)
+			p.nearest += each * share(found, shortList, func(u int) bool { return nearest.Weight(v, u) > 0 })
 		}
-		precision[s.name] = shares
-		table.Numbers(s.name, "%.3f", shares[:]...)
+		results[s.name] = p
+		table.Numbers(s.name, "%.3f", p.short, p.long, p.nearest)
 	}
 	fmt.Println(table)
 
@@ -67,7 +72,24 @@ func (e experiment) similar(ctx context.Context, out string) (map[string][2]floa
 		}
 		panels = append(panels, p)
 	}
-	return precision, figure.Layout{Columns: 2, Width: 340, Height: 320}.Save(out, "digits-similar.png", panels...)
+	return results, figure.Layout{Columns: 2, Width: 340, Height: 320}.Save(out, "digits-similar.png", panels...)
+}
+
+// share returns how many of the first places of a list hold a right answer, as a share.
+func share(list []int, places int, right func(int) bool) float64 {
+	count := 0
+	for _, u := range list[:min(places, len(list))] {
+		if right(u) {
+			count++
+		}
+	}
+	return float64(count) / float64(places)
+}
+
+func (e experiment) byDistance(d distance) func(int) ([]int, error) {
+	return func(v int) ([]int, error) {
+		return e.least(v, func(u int) float64 { return d(u, v) }), nil
+	}
 }
 
 func byModel(model *latentgraph.Model) func(int) ([]int, error) {

@@ -16,7 +16,6 @@ import (
 	"github.com/latentgraph/latentgraph/examples/internal/demo"
 	"github.com/latentgraph/latentgraph/examples/internal/figure"
 	"github.com/latentgraph/latentgraph/graph"
-	"github.com/latentgraph/latentgraph/mds"
 )
 
 // A view is a set of points with the log density at each, less its mean.
@@ -43,7 +42,7 @@ func recoverButterfly(ctx context.Context, c config) (views []view, err error) {
 		truth.logDensity = append(truth.logDensity, math.Log(butterfly(points.At(i, 0), points.At(i, 1))))
 		labels[i] = strconv.Itoa(i)
 	}
-	center(truth.logDensity)
+	floats.AddConst(-stat.Mean(truth.logDensity, nil), truth.logDensity)
 	panels := []*figure.Panel{truth.panel(fmt.Sprintf("Truth: %d hidden points", c.n), truth)}
 	table := demo.NewTable(fmt.Sprintf("%d hidden points, of which only the arcs to the %d nearest are kept", c.n, c.k),
 		"method", "dimension", "Procrustes error", "log density correlation", "seconds")
@@ -62,8 +61,9 @@ func recoverButterfly(ctx context.Context, c config) (views []view, err error) {
 			return nil, err
 		}
 		seconds := time.Since(start).Seconds()
-		v, err := compare(model, truth)
-		if err != nil {
+		v := view{model: model, logDensity: demo.Level(model.LogDensity(), truth.logDensity)}
+		v.correlation = demo.Pearson(v.logDensity, truth.logDensity)
+		if v.coords, v.procrustes, err = demo.Align(points, model.Coords()); err != nil {
 			return nil, err
 		}
 		table.Row("%s\t%.2f\t%.4f\t%.3f\t%.2f", method.name, model.Dim(), v.procrustes, v.correlation, seconds)
@@ -78,24 +78,6 @@ func recoverButterfly(ctx context.Context, c config) (views []view, err error) {
 	fmt.Println("wrote", filepath.Join(c.out, "recover.png"))
 	return views, c.saveModel(views[0].model, labels)
 }
-
-// compare moves, turns and scales a model's first two axes onto the truth, since
-// arcs show neither position, orientation nor size.
-func compare(model *latentgraph.Model, truth view) (view, error) {
-	flat := mat.NewDense(model.Len(), 2, nil)
-	flat.Copy(model.Coords())
-	alignment, err := mds.Procrustes(truth.coords, flat, nil)
-	if err != nil {
-		return view{}, err
-	}
-	v := view{model: model, logDensity: model.LogDensity(), procrustes: alignment.Residual}
-	center(v.logDensity)
-	v.correlation = demo.Pearson(v.logDensity, truth.logDensity)
-	v.coords, err = alignment.Apply(flat)
-	return v, err
-}
-
-func center(x []float64) { floats.AddConst(-stat.Mean(x, nil), x) }
 
 // panel draws v on the axes and in the colours of the truth.
 func (v view) panel(title string, truth view) *figure.Panel {

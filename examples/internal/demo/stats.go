@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,7 +24,10 @@ func Spearman(x, y []float64) float64 { return Pearson(Ranks(x), Ranks(y)) }
 // index.
 func Order(x []float64) []int {
 	order := make([]int, len(x))
-	floats.ArgsortStable(slices.Clone(x), order)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(x[i], x[j]), i-j) })
 	return order
 }
 
