@@ -1,0 +1,37 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/latentgraph/latentgraph/examples/internal/demotest"
+)
+
+func TestGeometry(t *testing.T) {
+	out := t.TempDir()
+	e, err := newExperiment(t.Context(), config{n: 2000, k: 45, dim: 10})
+	demotest.Check(t, err)
+	scores, err := e.geometry(t.Context(), out)
+	demotest.Check(t, err)
+	ours := scores["latentgraph"]
+	demotest.Within(t, "the correlation of scale with the true radius", ours.scale, 0.93, 1)
+	demotest.Within(t, "the correlation of distances", ours.all, max(0.8, scores["in-degree and hop counts"].all), 1)
+	demotest.Within(t, "the correlation of distances in the coordinates", scores["latentgraph's coordinates"].all, scores["the paper's method"].all, 1)
+	if ours.densest != 1 {
+		t.Errorf("the densest digit is %d, want 1", ours.densest)
+	}
+	demotest.Pictures(t, out, "digits-map.png", "digits-distances.png")
+}
+
+func TestSimilar(t *testing.T) {
+	out := t.TempDir()
+	e, err := newExperiment(t.Context(), config{n: 600, k: 20, dim: 10})
+	demotest.Check(t, err)
+	results, err := e.similar(t.Context(), out)
+	demotest.Check(t, err)
+	truth := results["true distance"]
+	demotest.Within(t, "the share of the nearest that the true distance finds", truth.nearest, 0.999, 1.001)
+	for _, name := range []string{"latentgraph", "Jaccard"} {
+		demotest.Within(t, name+": precision, over that of the true distance", results[name].short/truth.short, 0.9, 1.1)
+	}
+	demotest.Pictures(t, out, "digits-similar.png")
+}
