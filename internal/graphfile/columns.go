@@ -141,7 +141,7 @@ func (l *layout) isIndex(rows []row, i int) (isIndex, sure bool) {
 		if isWeightName(last) || otherName.MatchString(last) && name != "id" {
 			return false, true
 		}
-		if name == "id" && counts {
+		if (name == "id" || name == "row") && counts {
 			return true, true
 		}
 	}
@@ -171,14 +171,16 @@ func (l *layout) otherColumns(rows []row) (columns []int) {
 	return columns
 }
 
-// chooseDirection finds Gephi's Type column.
+// chooseDirection finds Gephi's Type column, or one of truth values.
 func (l *layout) chooseDirection(rows []row) {
-	i := columnNamed(l.header.fields, "type")
-	if i == none || l.opt.Directed || l.opt.Undirected {
-		return
-	}
-	if slices.ContainsFunc(column(rows, i), func(value string) bool { _, known := parseDirection([]byte(value)); return known && value != "" }) {
-		l.direction = i
+	for _, kind := range []struct{ name, arc, edge string }{{"directed", "true", "false"}, {"type", "directed", "undirected"}} {
+		i := columnNamed(l.header.fields, kind.name)
+		isKnown := func(value string) bool {
+			return strings.EqualFold(value, kind.arc) || strings.EqualFold(value, kind.edge)
+		}
+		if i != none && !l.opt.Directed && !l.opt.Undirected && slices.ContainsFunc(column(rows, i), isKnown) {
+			l.direction = i
+		}
 	}
 }
 
@@ -224,7 +226,11 @@ func (l *layout) chooseUnnamedWeight(rows []row, line int) error {
 		return invalidAt(line, "%d columns have no names; set ReadOptions.Weight or Unweighted, with Source and Target unless the ends come first, or Adjacency for a matrix", l.most)
 	}
 	l.weight = others[0]
-	if values := column(rows, l.weight); len(rows) > 0 && looksLikeTimes(values) {
+	values := column(rows, l.weight)
+	if len(rows) > 1 && !slices.ContainsFunc(values, isNumber) && !slices.ContainsFunc(values, spaced.MatchString) {
+		return invalidAt(rows[0].line, "column %d holds text and no weights; set ReadOptions.Unweighted, with Source and Target unless the ends come first, and Header if there is one", l.weight+1)
+	}
+	if len(rows) > 0 && looksLikeTimes(values) {
 		return invalidAt(rows[0].line, "%s in column %d may be a time or a weight; set ReadOptions.Unweighted or Weight", values[0], l.weight+1)
 	}
 	return nil

@@ -24,25 +24,28 @@ type declaration struct {
 }
 
 var (
-	snapUndirected = regexp.MustCompile(`(?i)^undirected\s*($|[:(,.]|(weighted |unweighted )?(graph|network|edge))`)
+	saysUndirected = regexp.MustCompile(`(?i)^((this is )?(an )?undirected\s*($|[(,.]|:\s*(true|yes)|(weighted |unweighted )?(graph|network|edge))|directed\s*[:=]\s*(false|no)\b)`)
+	konectFormat   = regexp.MustCompile(`^(sym|asym|bip)(\s+[a-z]+)?$`)
 	snapCounts     = regexp.MustCompile(`(?i)^nodes:\s*(\d+),?\s+edges:\s*(\d+)\b[\s,;]*$`)
 )
 
 // readComments reads the comments above a table, as SNAP and KONECT write them.
-func (l *layout) readComments(comments []row) {
-	d := &l.declared
-	for i, c := range comments {
+func (l *layout) readComments(comments []row) error {
+	d, countsLine := &l.declared, none
+	for _, c := range comments {
 		text := strings.Trim(string(c.text), "#% \t,;")
 		words := strings.Fields(text)
 		switch {
 		case string(c.text) == guardComment:
 			l.guarded = true
-		case c.text[0] == '%' && i == 0 && len(words) > 0 && len(words) <= 2 && (words[0] == "sym" || words[0] == "asym" || words[0] == "bip"):
+		case len(words) > 1 && strings.EqualFold(words[0]+words[1], "MatrixMarketMatrix") && c.text[0] == '%':
+			return invalidAt(c.line, "a Matrix Market banner must come first; set ReadOptions.SkipLines")
+		case c.text[0] == '%' && konectFormat.MatchString(text):
 			d.konect, d.undirected, d.bipartite = true, words[0] != "asym", words[0] == "bip"
-			d.unweighted = words[len(words)-1] == "unweighted"
-		case d.konect && i == 1:
+			d.unweighted, countsLine = words[len(words)-1] == "unweighted", c.line+1
+		case c.line == countsLine:
 			l.readKONECTCounts(words, c.line)
-		case snapUndirected.MatchString(text):
+		case saysUndirected.MatchString(text):
 			d.undirected = true
 		default:
 			if match := snapCounts.FindStringSubmatch(text); match != nil {
@@ -51,6 +54,7 @@ func (l *layout) readComments(comments []row) {
 			}
 		}
 	}
+	return nil
 }
 
 func (l *layout) readKONECTCounts(words []string, line int) {

@@ -91,25 +91,34 @@ func (b *body) startsWithOddPair(source, target string, n int) bool {
 	return pairs*minEvidence <= b.entries
 }
 
-// checkMissingEnds refuses NA and its like among numbers, where it would join
-// all the arcs that lack an end into one false vertex.
+// checkMissingEnds refuses NA, Total and their like among numbers, where they
+// would be false vertices.
 func (b *body) checkMissingEnds(labels []string) error {
-	if b.table == nil || b.opt.Source != "" || !every(labels, func(label string) bool { return isDigit(label[0]) && isNumber(label) || isPlaceholder(label) }) {
-		return nil
-	}
-	if n := count(labels, isPlaceholder); n == 0 || n > len(labels)/3 {
+	if b.table == nil || b.guarded || b.opt.Source != "" || !hasPlaceholders(labels) {
 		return nil
 	}
 	for _, p := range b.parts {
 		for i, v := range p.From {
 			if isPlaceholder(labels[v]) || isPlaceholder(labels[p.To[i]]) {
-				return invalidAt(p.lineOf(i), "an end of arc %q→%q looks like a missing number; remove the row, or set ReadOptions.Source and Target to keep it", labels[v], labels[p.To[i]])
+				return invalidAt(p.lineOf(i), "an end of arc %q→%q looks like a missing number, a total or a remark; remove it, or set ReadOptions.Source and Target to keep it", labels[v], labels[p.To[i]])
 			}
 		}
 	}
 	return nil
 }
 
+// hasPlaceholders reports whether the labels are numbers but for a few placeholders.
+func hasPlaceholders(labels []string) bool {
+	if !every(labels, func(label string) bool { return isDigit(label[0]) && isNumber(label) || isPlaceholder(label) }) {
+		return false
+	}
+	n := count(labels, isPlaceholder)
+	return n > 0 && n <= len(labels)/3
+}
+
 func isPlaceholder(label string) bool {
-	return !isDigit(label[0]) && slices.Contains([]string{"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", `\N`, "-", "?"}, label)
+	if isDigit(label[0]) {
+		return strings.Contains(label, " # ")
+	}
+	return slices.Contains([]string{"na", "n/a", "#n/a", "<na>", "nan", "null", "none", `\n`, "-", "?", "total", "sum", "grand total"}, strings.ToLower(label))
 }

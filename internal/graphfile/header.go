@@ -124,13 +124,13 @@ func isMissing(field string) bool {
 // "# FromNodeId ToNodeId".
 func (s sample) commentedHeader(rows []row, opt Options) (header row, ok bool) {
 	cutter, width := newSplitter(s.separator), usualWidth(rows)
-	for _, c := range slices.Backward(s.comments[max(0, len(s.comments)-maxTitles):]) {
+	for _, c := range slices.Backward(s.commentsAbove(rows[0])) {
 		// The mark may be the name of an index column.
 		for _, text := range [][]byte{bytes.TrimLeft(c.text, "#% \t"), c.text} {
 			if cutter.split(&cursor{text: append(slices.Clone(text), '\n')}) != nil || len(cutter.fields) != width {
 				continue
 			}
-			if c.fields = stringsOf(cutter.fields); namesEnds(c.fields, opt) && c.line < rows[0].line {
+			if c.fields = stringsOf(cutter.fields); namesEnds(c.fields, opt) {
 				return c, true
 			}
 		}

@@ -21,7 +21,7 @@ type layout struct {
 
 	integers bool // the labels in the first lines are all small integers
 	numbered bool // the vertices are 1 to declared.vertices, with or without arcs
-	guarded  bool // a leading apostrophe is not part of a label
+	guarded  bool // the file starts with guardComment
 	matrix   bool // a zero is no arc even when weights are ignored
 	grid     *grid
 	labels   []string // of a numbered file or a grid, if it gives them

@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -20,7 +21,7 @@ func marketLayout(c cursor, opt Options) (*layout, error) {
 		return nil, nil
 	}
 	l := newLayout(c, opt)
-	l.decimal, l.integers, l.numbered, l.matrix = '.', true, true, true
+	l.decimal, l.integers, l.numbered, l.matrix = cmp.Or(l.decimal, '.'), true, true, true
 	l.opt.Comments = Present
 	if err := l.readBanner(banner, c.line-1); err != nil {
 		return nil, err

@@ -16,8 +16,8 @@ var (
 	vertexName = regexp.MustCompile(`^(?:first|second|left|right)?(node|vertex|id|name|label|user|item|product|person|friend|actor|author|` +
 		`paper|page|gene|protein|word|cue|response|city|airport|parent|child|head|tail|ego|alter|neighbou?r|subject|object|col|column|var|` +
 		`von|nach|quelle|ziel|origen|destino|cible)(?:id|name)?[012abijuv]?(?:id|name)?$`)
-	weightName = regexp.MustCompile(`^(w|wt|wgt|values?|val|counts?|n|strength|score|similarity|affinity|rating|freq|frequency|gewicht|poids|peso)$`)
-	indexName  = regexp.MustCompile(`^(|index|idx|unnamed0|row|rowid|no|nr|edge|edgeid)$`)
+	weightName = regexp.MustCompile(`^(w|wt|wgt|values?|val|data|counts?|n|strength|score|similarity|affinity|rating|freq|frequency|gewicht|poids|peso)$`)
+	indexName  = regexp.MustCompile(`^(|index|idx|unnamed0|rowid|no|nr|edge|edgeid)$`)
 	// otherName matches columns that may hold numbers but never weights.
 	otherName = regexp.MustCompile(`time|date|year|unnamed|id$|^(|t|ts|key|index|idx|label|name|type|kind|class|category|group|layer|colou?r|start|end|day|month)$`)
 )
@@ -42,6 +42,19 @@ func namedEnds(fields []string) (source, target int, ok bool) {
 	for _, field := range fields[:min(len(fields), maxNamedColumns)] {
 		names = append(names, normalize(field))
 	}
+	if source, target, ok = findPair(names); ok {
+		return source, target, true
+	}
+	for i, name := range names { // for source_id beside target
+		for _, suffix := range []string{"id", "node", "name"} {
+			name = strings.TrimSuffix(name, suffix)
+		}
+		names[i] = name
+	}
+	return findPair(names)
+}
+
+func findPair(names []string) (source, target int, ok bool) {
 	shortest := 0
 	for _, word := range sourceWords {
 		for i, name := range names {

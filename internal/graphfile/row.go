@@ -139,8 +139,9 @@ func (b *block) addArc() error {
 }
 
 func parseDirection(field []byte) (isEdge, known bool) {
-	isEdge = bytes.EqualFold(field, []byte("undirected")) || bytes.EqualFold(field, []byte("mutual"))
-	return isEdge, isEdge || len(field) == 0 || bytes.EqualFold(field, []byte("directed"))
+	is := func(word string) bool { return len(field) == len(word) && bytes.EqualFold(field, []byte(word)) }
+	isEdge = is("undirected") || is("mutual") || is("false")
+	return isEdge, isEdge || is("directed") || is("true") || is("")
 }
 
 // ends returns the integers that two labels spell, or sets text labels aside

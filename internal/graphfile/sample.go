@@ -36,7 +36,7 @@ func (r row) filled() (count int) {
 // A sample is the start of a file, split by one separator.
 type sample struct {
 	separator byte
-	comments  []row // the first ones above the rows, and the last
+	comments  []row // of those near the top, the first few and the last
 	rows      []row
 	full      bool // more rows may follow
 }
@@ -60,7 +60,7 @@ func splitSample(c cursor, separator byte, isComment func(mark) bool) sample {
 		r := row{line: c.line, after: c, afterBlank: afterBlank}
 		r.text = r.after.nextLine()
 		if isComment(markOf(r.text)) {
-			if c = r.after; len(s.rows) == 0 {
+			if c = r.after; len(s.rows) < maxTitles {
 				r.text = trim(r.text)
 				s.comments = append(s.comments[:min(len(s.comments), sampleRows)], r)
 			}
@@ -84,6 +84,11 @@ func stringsOf(fields [][]byte) []string {
 		texts[i] = string(field)
 	}
 	return texts
+}
+
+// commentsAbove returns the comments that precede a row.
+func (s sample) commentsAbove(r row) []row {
+	return s.comments[:count(s.comments, func(c row) bool { return c.line < r.line })]
 }
 
 // column returns one field of every row.

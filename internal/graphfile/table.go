@@ -20,25 +20,21 @@ func tableLayout(top cursor, opt Options) (*layout, error) {
 	}
 	l := newLayout(top, opt)
 	l.separator = s.separator
-	if l.readComments(s.comments); len(s.rows) == 0 {
-		if l.declared.entries == none {
-			return nil, fault.Invalidf("there are no arcs and no header; if labels start with # or %%, set ReadOptions.Comments")
-		}
-		l.integers, l.least, l.most = true, 2, 2
-		return l, nil
-	}
-	if l.declared.konect {
-		return l, l.konectColumns(s.rows)
+	if len(s.rows) == 0 {
+		return l, l.withoutRows(s.comments)
 	}
 	if l.findGrid(s.rows, s.full) {
 		return l, nil
 	}
 	rows, named, err := l.skipTitles(s)
-	if err != nil {
+	if err != nil || !named && len(rows) < len(s.rows) && l.findGrid(rows, s.full) {
+		return l, err
+	}
+	if err := l.readComments(s.commentsAbove(rows[0])); err != nil {
 		return nil, err
 	}
-	if !named && len(rows) < len(s.rows) && l.findGrid(rows, s.full) {
-		return l, nil
+	if l.declared.konect && !named {
+		return l, l.konectColumns(rows)
 	}
 	rows = l.takeHeader(s, rows, named)
 	if l.guessedArc && startsWithDefaultNames(rows) {
@@ -49,6 +45,15 @@ func tableLayout(top cursor, opt Options) (*layout, error) {
 	}
 	l.learnFrom(rows)
 	return l, nil
+}
+
+// withoutRows accepts a file of comments alone if they declare its size.
+func (l *layout) withoutRows(comments []row) error {
+	l.integers, l.least, l.most = true, 2, 2
+	if err := l.readComments(comments); err != nil || l.declared.entries != none {
+		return err
+	}
+	return fault.Invalidf("there are no arcs and no header; if labels start with # or %%, set ReadOptions.Comments")
 }
 
 // readSeparatorHint obeys a first line such as "sep=;", which is meant for Excel.

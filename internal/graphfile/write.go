@@ -16,8 +16,9 @@ import (
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
-// guardComment starts an edge list in which some label had to be guarded.
-const guardComment = "# A leading apostrophe marks a label as text and is not part of it."
+// guardComment starts an edge list in which a label is guarded, or might be
+// taken for a missing number.
+const guardComment = "# Every label is text. An apostrophe that guards a formula is not part of it."
 
 // isFormula reports whether a spreadsheet might evaluate a cell.
 func isFormula(text string) bool {
@@ -122,7 +123,7 @@ func WriteEdgeList(team *parallel.Team, w io.Writer, m *sparse.Matrix, labels []
 	if weighted {
 		header = "source,target,weight\n"
 	}
-	if slices.ContainsFunc(labels, needsGuard) {
+	if slices.ContainsFunc(labels, needsGuard) || hasPlaceholders(labels) {
 		header = guardComment + "\n" + header
 	}
 	appendArc := func(dst []byte, v, u int, weight float64) []byte {

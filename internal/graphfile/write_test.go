@@ -78,6 +78,12 @@ func TestEveryPairOfOddLabelsRoundTrips(t *testing.T) {
 	}
 }
 
+func TestPlaceholderAmongNumbersRoundTrips(t *testing.T) {
+	if err := checkRoundTrip(&sparse.Matrix{Start: make([]int, 4)}, []string{"1", "2", "NA"}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestLongPathRoundTrips(t *testing.T) {
 	const n = 10 * writeGrain
 	m, labels, err := Read(nil, strings.NewReader(repeat("v%d v%d\n", n)), Options{})
