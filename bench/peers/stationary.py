@@ -1,0 +1,86 @@
+"""Peers for the stationary vector. Each is timed from the CSR matrix on.
+
+An iterative peer cannot tell when every entry is accurate, so it is given the
+answer beforehand, untimed, to find the loosest tolerance that is enough.
+"""
+
+import signal
+
+import numpy as np
+import pyamg
+from scipy import sparse
+from scipy.sparse import linalg
+
+ACCURACY = 1e-6
+
+
+def walk(graph):
+    """The transposed transition matrix, by rows."""
+    return (sparse.diags(1 / np.asarray(graph.sum(axis=1)).ravel()) @ graph).T.tocsr()
+
+
+def pinned(graph):
+    """A nonsingular system whose solution is the stationary vector, up to scale."""
+    step = walk(graph)
+    pin = np.zeros(graph.shape[0])
+    pin[np.argmax(step.sum(axis=1))] = 1
+    return (sparse.diags(1 + pin) - step).tocsr(), pin
+
+
+def answer(x):
+    return {"pi": x / x.sum()}
+
+
+def loosest(data, solve):
+    """The call of solve at the loosest tolerance that reaches the accuracy."""
+    graph, want = data.graph(), data.floats("pi")
+    tolerance = 1e-6
+    while tolerance > 1e-15:
+        signal.setitimer(signal.ITIMER_REAL, data.limit)
+        error = np.max(np.abs(answer(solve(graph, tolerance))["pi"] / want - 1))
+        if error <= ACCURACY:
+            break
+        # The error falls about as fast as the tolerance.
+        tolerance = max(tolerance * np.clip(np.nan_to_num(ACCURACY / error / 2), 1e-6, 0.3), 1e-15)
+    return lambda: answer(solve(graph, tolerance))
+
+
+def superlu(data):
+    graph = data.graph()
+
+    def solve():
+        matrix, pin = pinned(graph)
+        factors = linalg.splu(
+            matrix.tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+        )
+        return answer(factors.solve(pin))
+
+    return solve
+
+
+def bicgstab(data):
+    def solve(graph, tolerance):
+        # Adding the mean of x to every row removes the zero eigenvalue, and
+        # converges faster than pinning one entry.
+        step, ones = walk(graph), np.ones(graph.shape[0])
+        matrix = linalg.LinearOperator(step.shape, lambda x: x - step @ x + x.mean(), dtype=float)
+        return linalg.bicgstab(matrix, ones, x0=ones, rtol=tolerance, maxiter=20_000)[0]
+
+    return loosest(data, solve)
+
+
+def amg(data):
+    def solve(graph, tolerance):
+        matrix, pin = pinned(graph)
+        levels = pyamg.smoothed_aggregation_solver(matrix, symmetry="nonsymmetric")
+        return linalg.bicgstab(matrix, pin, rtol=tolerance, maxiter=500, M=levels.aspreconditioner())[0]
+
+    return loosest(data, solve)
+
+
+def arpack(data):
+    def solve(graph, tolerance):
+        ones = np.ones(graph.shape[0])
+        return linalg.eigs(walk(graph), k=1, which="LR", v0=ones, tol=tolerance)[1][:, 0].real
+
+    return loosest(data, solve)
