@@ -6,9 +6,13 @@ import (
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
-// slabWidth is the number of vertices whose entries in a block of vectors
-// stay in the last-level cache.
-const slabWidth = 1 << 19
+const (
+	// slabWidth is the number of vertices whose entries in a block of vectors
+	// stay in the last-level cache.
+	slabWidth = 1 << 19
+	// chunkArcs is the least part of a product that is worth sharing.
+	chunkArcs = 1 << 15
+)
 
 // A stage multiplies by R²(A + diagonal).
 type stage struct {
@@ -85,7 +89,8 @@ func (s stage) apply(team *parallel.Team, p kernel.Product) {
 		if p.Beta == 0 {
 			p.Own = p.Dst // spares reading another array
 		}
-		team.For(n, rowGrain(n), func(_, lo, hi int) {
+		grain := parallel.Chunks(n, min(1+(len(m.Col)+n)/chunkArcs, 256))
+		team.Steady(n, grain, func(_, lo, hi int) {
 			if p.Rows(lo, hi); i == 0 && s.diagonal != nil {
 				s.addDiagonal(&p, lo, hi)
 			}
@@ -102,6 +107,3 @@ func (s stage) addDiagonal(p *kernel.Product, lo, hi int) {
 		}
 	}
 }
-
-// rowGrain returns the number of rows in one chunk of a pass over n.
-func rowGrain(n int) int { return 512 * min(1+n>>15, 8) }

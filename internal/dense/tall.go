@@ -30,11 +30,11 @@ func NewMultiplier(team *parallel.Team) *Multiplier {
 
 // Inner sets c to vᵀw.
 func (m *Multiplier) Inner(c, v, w Block) {
-	grain := chunkRows(v.Rows)
+	grain := ChunkRows(v.Rows)
 	count := parallel.Chunks(v.Rows, grain)
 	parts := reuse(&m.parts, c.Rows, count*c.Cols)
 	part := func(chunk int) Block { return parts.Slice(chunk*c.Cols, (chunk+1)*c.Cols) }
-	m.team.For(v.Rows, grain, func(_, first, end int) {
+	m.team.Steady(v.Rows, grain, func(_, first, end int) {
 		sum := part(first / grain)
 		Clear(sum)
 		for lo := first; lo < end; lo += bandRows {
@@ -52,7 +52,7 @@ func (m *Multiplier) Inner(c, v, w Block) {
 
 // Combine sets dst to v·c. The two may share columns.
 func (m *Multiplier) Combine(dst, v, c Block) {
-	m.team.For(v.Rows, chunkRows(v.Rows), func(worker, first, end int) {
+	m.team.Steady(v.Rows, ChunkRows(v.Rows), func(worker, first, end int) {
 		for lo := first; lo < end; lo += bandRows {
 			hi := min(lo+bandRows, end)
 			band := reuse(&m.scratch[worker], bandRows+line, dst.Cols).Band(0, hi-lo)
@@ -63,8 +63,13 @@ func (m *Multiplier) Combine(dst, v, c Block) {
 	})
 }
 
-// chunkRows returns how many successive rows a worker takes.
-func chunkRows(rows int) int { return bandRows * parallel.Chunks(rows, bandRows*maxParts) }
+// ChunkRows returns how many successive rows a worker takes.
+func ChunkRows(rows int) int {
+	if rows <= 4*bandRows { // too few to be worth sharing
+		return 4 * bandRows
+	}
+	return bandRows * parallel.Chunks(rows, bandRows*maxParts)
+}
 
 // reuse returns a block, of any content, in a buffer that it grows as needed.
 func reuse(buffer *[]float64, rows, cols int) Block {
