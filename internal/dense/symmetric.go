@@ -132,30 +132,39 @@ func (s *Symmetric) diagonalize(team *parallel.Team) error {
 }
 
 // chase takes one QR step, with Wilkinson's shift, on the rows first to last.
+//
+// In the textbook, each rotation waits for the square root and the division of
+// the one before. Here the pivot and the radius are carried without dividing by
+// the last radius, as minor and √squares, so that successive rotations overlap.
 func (s *Symmetric) chase(first, last int) {
-	d, e, rotations := s.Values, s.offDiagonal, s.rotations
-	half, corner := (d[last-1]-d[last])/2, e[last-1]
-	shift := d[last] - corner*corner/(half+math.Copysign(math.Sqrt(half*half+corner*corner), half))
-	// Each rotation is found from the one before by as short a chain as
-	// possible, since its square root and division bound the speed.
-	cos, sin, pivot, lifted := 1.0, 0.0, d[first]-shift, d[first]-shift
-	for k := first; k < last; k++ {
-		radius := math.Sqrt(pivot*pivot + e[k]*e[k])
-		if k > first {
-			e[k-1] = sin * radius
+	d, e := s.Values[first:last+1], s.offDiagonal[first:last]
+	from := len(s.rotations)
+	s.rotations = slices.Grow(s.rotations, 2*len(e))[:from+2*len(e)]
+	s.sweeps = append(s.sweeps, sweep{first, from, len(s.rotations)})
+	rotations, end := s.rotations[from:], len(e)-1
+
+	half, corner := (d[end]-d[end+1])/2, e[end]
+	shift := d[end+1] - corner*corner/(half+math.Copysign(math.Sqrt(half*half+corner*corner), half))
+	minor, before, squares := d[0]-shift, 1.0, 1.0
+	radius, inverse, sin, lifted := 1.0, 1.0, 0.0, minor
+	for k, coupling := range e {
+		if squares < 0x1p-400 || squares > 0x1p400 {
+			minor, before, squares, radius, inverse = minor*inverse, before*inverse, 1, 1, 1
 		}
-		above := cos * e[k]
-		cos, sin = pivot/radius, e[k]/radius
-		below := d[k+1] - shift
-		pivot = cos*below - sin*above
-		lowered := cos * pivot
-		d[k] = lifted + (d[k+1] - lowered)
-		lifted = lowered
-		rotations = append(rotations, cos, sin)
+		squares = minor*minor + coupling*coupling*squares
+		newRadius := math.Sqrt(squares)
+		if k > 0 {
+			e[k-1] = sin * newRadius * inverse
+		}
+		inverse = 1 / newRadius
+		cos := minor * inverse
+		sin, radius = coupling*radius*inverse, newRadius
+		minor, before = (d[k+1]-shift)*minor-coupling*coupling*before, minor
+		lowered := cos * minor * inverse
+		d[k], lifted = lifted+(d[k+1]-lowered), lowered
+		rotations[2*k], rotations[2*k+1] = cos, sin
 	}
-	e[last-1], d[last] = sin*pivot, lifted+shift
-	s.sweeps = append(s.sweeps, sweep{first, len(s.rotations), len(rotations)})
-	s.rotations = rotations
+	e[end], d[end+1] = sin*minor*inverse, lifted+shift
 }
 
 // Vectors sets column j of dst to the unit eigenvector of Values[which[j]].

@@ -119,7 +119,7 @@ func Bytes(n, k int) float64 {
 	if isSmall(n, k, 0) {
 		return 8 * float64(n) * (4*float64(n) + float64(k))
 	}
-	return 8 * float64(n) * float64(capacity(k))
+	return 8 * float64(n) * float64(capacity(n, k))
 }
 
 // Sign returns the sign, ±1, of the entry of x that is largest in magnitude.

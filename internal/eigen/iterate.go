@@ -58,7 +58,7 @@ func (s *lanczos) runRound() error {
 // converge iterates until it has a better filter, which it returns, or else until
 // the wanted pairs have converged. It locks those that have.
 func (s *lanczos) converge() (filter, error) {
-	var pace pace
+	pace := pace{step: s.steps, next: math.MaxInt}
 	for {
 		if err := s.step(); err != nil {
 			return nil, err

@@ -7,9 +7,14 @@ import (
 	"github.com/latentgraph/latentgraph/internal/fault"
 )
 
-// capacity returns the most vectors that the search for k eigenpairs holds,
-// beside the block that it is about to multiply.
-func capacity(k int) int { return max(k+56, 5*k/2) }
+// capacity returns the most vectors that the search for k eigenpairs of n
+// holds, beside the block that it is about to multiply.
+func capacity(n, k int) int {
+	if n <= 2000 { // the projected eigenproblem costs more than the vectors do
+		return max(k+32, 5*k/2)
+	}
+	return max(k+56, 5*k/2)
+}
 
 // A lanczos is the state of the iteration. The columns of its basis are, in
 // order: the excluded vectors, the locked eigenvectors, the active vectors on
@@ -51,7 +56,7 @@ func newLanczos(p *problem) *lanczos {
 	if p.k >= 48 {
 		width = 8
 	}
-	size := capacity(p.k)
+	size := capacity(p.op.Len(), p.k)
 	columns := p.Exclude.Cols + size + width
 	s := &lanczos{
 		problem: p, width: width, basis: dense.New(p.op.Len(), columns), projected: dense.New(size, size),
