@@ -10,7 +10,7 @@ import (
 
 // pathCentralities returns the betweenness and closeness of a weakly connected graph,
 // read as undirected, up to a factor each. It searches from the given number of random
-// sources, or from all if that is 0 (Brandes 2001; Brandes and Pich 2007).
+// sources, or from all if that is 0 (Brandes 2001).
 func pathCentralities(ctx context.Context, directed *graph.CSR, sources int) (betweenness, closeness []float64, err error) {
 	g, err := graph.Symmetrize(directed, graph.Either)
 	if err != nil {

@@ -32,7 +32,7 @@ func recoverButterfly(ctx context.Context, c config) (views []view, err error) {
 	if c.n < 3 || c.n > 1e7 {
 		return nil, fmt.Errorf("-n is %d; want from 3 to 10,000,000 points", c.n)
 	}
-	points := sampleButterfly(c.n)
+	points := sampleButterfly(c.n, c.seed)
 	g, err := graph.KNN(ctx, points, c.k, nil)
 	if err != nil {
 		return nil, err

@@ -27,7 +27,8 @@ import (
 type config struct {
 	out     string
 	save    bool
-	n, k    int // of the butterfly
+	n, k    int // of the butterfly, as is the seed
+	seed    uint64
 	read    graph.ReadOptions
 	options latentgraph.Options
 }
@@ -38,6 +39,7 @@ func main() {
 	flag.BoolVar(&c.save, "save", false, "also save the model, as model.gob, for the service example")
 	flag.IntVar(&c.n, "n", 10000, "without a file: the number of points")
 	flag.IntVar(&c.k, "k", 20, "without a file: the number of arcs from each")
+	flag.Uint64Var(&c.seed, "seed", 1, "without a file: which sample to draw")
 	flag.Float64Var(&c.options.Dim, "dim", 0, "the dimension of the hidden space (default: estimated)")
 	flag.IntVar(&c.options.Axes, "axes", 0, "the number of coordinates (default: the dimension, rounded)")
 	flag.BoolVar(&c.options.Plain, "plain", false, "use the paper's method: no backward steps, no refinement")

@@ -19,7 +19,7 @@ import (
 )
 
 func TestButterfly(t *testing.T) {
-	c := config{out: filepath.Join(t.TempDir(), "new", "folder"), n: 2500, k: 20, save: true}
+	c := config{out: filepath.Join(t.TempDir(), "new", "folder"), n: 2500, k: 20, seed: 1, save: true}
 	views, err := recoverButterfly(t.Context(), c)
 	demotest.Check(t, err)
 	ours, paper := views[0], views[1]

@@ -34,8 +34,8 @@ func butterfly(x, y float64) float64 {
 }
 
 // sampleButterfly draws n points by rejection.
-func sampleButterfly(n int) *mat.Dense {
-	random := rand.New(rand.NewPCG(1, 1))
+func sampleButterfly(n int, seed uint64) *mat.Dense {
+	random := rand.New(rand.NewPCG(seed, 1))
 	points := mat.NewDense(n, 2, nil)
 	for i := 0; i < n; {
 		x, y := 2*random.Float64()-1, 2*random.Float64()-1
