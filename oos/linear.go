@@ -163,7 +163,9 @@ func (l *Linear) embedGroup(s *linearScratch, dst []float64, neighbors [][]int, 
 			return v, err
 		}
 		if l.selfLoop != nil {
-			l.addSelfLoop(w, s.position, degree)
+			if l.addSelfLoop(w, s.position, degree); !allFinite(w) {
+				return v, errHugeCoordinates()
+			}
 		}
 	}
 	return 0, nil
