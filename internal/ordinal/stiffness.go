@@ -1,9 +1,8 @@
 package ordinal
 
 import (
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack/lapack64"
+	"math"
+	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
 )
@@ -12,9 +11,10 @@ import (
 // splines of one small grid, factorised. It sees what no diagonal can: that a
 // warp which keeps angles costs almost nothing.
 type stiffness struct {
-	size   int
-	factor []float64 // Cholesky's, upper, by rows
-	sound  bool
+	size, dim int       // the unknowns are each node's moves in turn
+	first     []int     // each row's first column that is not zero
+	factor    []float64 // Cholesky's, lower, packed by rows
+	sound     bool
 }
 
 const (
@@ -27,8 +27,8 @@ const (
 
 func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 	nodes, taps := g.nodes(), g.taps()
-	s := &stiffness{size: nodes * c.dim}
-	s.factor = make([]float64, s.size*s.size)
+	s := &stiffness{size: nodes * c.dim, dim: c.dim, first: make([]int, nodes*c.dim)}
+	s.factor = make([]float64, s.size*(s.size+1)/2)
 	b := ballStiffness{contest: c, grid: g, x: x, taps: taps, slot: make([]int, nodes), weights: make([]float64, len(taps))}
 	cells := make([][]int32, nodes)
 	for v := range c.n {
@@ -44,9 +44,9 @@ func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 		}
 	}
 	for i := range s.size {
-		s.factor[i*s.size+i] += damping*s.factor[i*s.size+i] + anchor/(g.width*g.width)
+		s.row(i)[i] += damping*s.row(i)[i] + anchor/(g.width*g.width)
 	}
-	_, s.sound = lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: s.size, Stride: s.size, Data: s.factor})
+	s.sound = s.factorize()
 	return s
 }
 
@@ -98,28 +98,52 @@ func (b *ballStiffness) addTo(s *stiffness, v int, weight float64) {
 		for a := range dim {
 			row := b.rows[len(index)*pairs:][:pairs]
 			kernel.Axpy(row, -kernel.Dot(row, b.dist)/squares, b.dist) // the radius absorbs an even stretch
-			index = append(index, a*len(b.slot)+node)
+			index = append(index, node*dim+a)
 		}
 	}
 	weight *= restraint * 2 * b.inverse[v] * b.inverse[v]
 	for i, row := range index {
 		for j, column := range index {
-			if column >= row {
-				s.factor[row*s.size+column] += weight * kernel.Dot(b.rows[i*pairs:][:pairs], b.rows[j*pairs:])
+			if column <= row {
+				s.row(row)[column] += weight * kernel.Dot(b.rows[i*pairs:][:pairs], b.rows[j*pairs:])
 			}
 		}
 	}
 }
 
-// solve turns forces into moves. Where rounding has spoilt the factor, as when
-// points coincide, the grid stays still and leaves the work to finer ones.
+// factorize applies Cholesky's method within the envelope of the matrix, which
+// is a narrow band but for a few long arcs. It reports whether rounding allowed it.
+func (s *stiffness) factorize() bool {
+	for i := range s.size {
+		row := s.row(i)
+		s.first[i] = slices.IndexFunc(row, func(x float64) bool { return x != 0 })
+		for j := s.first[i]; j < i; j++ {
+			from := max(s.first[i], s.first[j])
+			row[j] = (row[j] - kernel.Dot(row[from:j], s.row(j)[from:])) / s.row(j)[j]
+		}
+		if row[i] = math.Sqrt(row[i] - kernel.Dot(row[s.first[i]:i], row[s.first[i]:])); !(row[i] > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *stiffness) row(i int) []float64 { return s.factor[i*(i+1)/2:][:i+1] }
+
+// solve turns forces, by axes, into moves. Without a factor, as when points
+// coincide, the grid stays still and leaves the work to finer ones.
 func (s *stiffness) solve(forces []float64) {
 	if !s.sound {
 		clear(forces)
 		return
 	}
-	factor := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: s.size, Stride: s.size, Data: s.factor}
-	b := blas64.Vector{N: s.size, Inc: 1, Data: forces}
-	blas64.Trsv(blas.Trans, factor, b)
-	blas64.Trsv(blas.NoTrans, factor, b)
+	b, nodes := make([]float64, s.size), s.size/s.dim
+	for i := range b {
+		b[i] = (forces[i%s.dim*nodes+i/s.dim] - kernel.Dot(b[s.first[i]:i], s.row(i)[s.first[i]:])) / s.row(i)[i]
+	}
+	for i := s.size - 1; i >= 0; i-- {
+		move := b[i] / s.row(i)[i]
+		kernel.Axpy(b[s.first[i]:i], -move, s.row(i)[s.first[i]:])
+		forces[i%s.dim*nodes+i/s.dim] = move
+	}
 }
