@@ -27,10 +27,9 @@ type step struct {
 }
 
 const (
-	memory    = 5    // steps remembered
-	tolerance = 1e-5 // a step that gains less than this share of the loss is idle
-	patience  = 3    // idle steps in a row that end a search
-	firstStep = 0.2  // the scales of the preconditioner overlap, so it overshoots
+	memory    = 5   // steps remembered
+	patience  = 3   // idle steps in a row that end a search
+	firstStep = 0.2 // the scales of the preconditioner overlap, so it overshoots
 )
 
 func newPoint(size int) point {
@@ -49,7 +48,8 @@ func newDescent(team *parallel.Team, size int) *descent {
 }
 
 // minimize takes up to steps steps from d.now.x, where it calls loss last.
-func (d *descent) minimize(loss func(gradient, x []float64) float64, precondition func(dst, src []float64), steps int) error {
+// A step that gains no more than noise is idle.
+func (d *descent) minimize(loss func(gradient, x []float64) float64, precondition func(dst, src []float64), steps int, noise float64) error {
 	d.history = d.history[:0]
 	d.now.loss = loss(d.now.gradient, d.now.x)
 	precondition(d.now.smoothed, d.now.gradient)
@@ -59,7 +59,7 @@ func (d *descent) minimize(loss func(gradient, x []float64) float64, preconditio
 			loss(d.now.gradient, d.now.x)
 			break
 		}
-		if idle++; d.now.loss-d.next.loss > tolerance*d.now.loss {
+		if idle++; d.now.loss-d.next.loss > noise {
 			idle = 0
 		}
 		precondition(d.next.smoothed, d.next.gradient)

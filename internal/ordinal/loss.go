@@ -73,6 +73,10 @@ func (c *contest) loss(gradient, x []float64) float64 {
 	})
 }
 
+// noise returns a gain in loss too small to matter. That does not grow with the
+// graph: one pair at a rim costs about μ², and so does a warp of one standard error.
+func (c *contest) noise() float64 { return 0.15 * c.margin * c.margin }
+
 // gather sets the steps along one axis from each lane's vertex to its heads.
 func (b *bundle) gather(gaps, axis []float64, first int) {
 	var centre [lanes]float64

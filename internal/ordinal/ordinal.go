@@ -26,7 +26,7 @@ const stepsPerRound = 12
 // each vertex of the loop-free graph arcs. The meter has one unit of work.
 //
 // Each round draws up new lists of rivals and takes a few steps on the loss.
-// Once the shape is still, the rims narrow, until they hold a few vertices each.
+// As the shape settles, the rims narrow, until they hold a few vertices each.
 func Refine(team *parallel.Team, meter *parallel.Meter, arcs *sparse.Matrix, start []float64, dim int) (*Layout, error) {
 	n := arcs.Len()
 	order := alongFirstAxis(start, dim)
@@ -44,7 +44,7 @@ func Refine(team *parallel.Team, meter *parallel.Meter, arcs *sparse.Matrix, sta
 		if err := c.enlist(d.now.x, s.unsettled()); err != nil {
 			return nil, err
 		}
-		if err := d.minimize(c.loss, newPreconditioner(c, d.now.x, s.damping()).apply, stepsPerRound); err != nil {
+		if err := d.minimize(c.loss, newPreconditioner(c, d.now.x, s.damping).apply, stepsPerRound, c.noise()); err != nil {
 			return nil, err
 		}
 		after := c.outline(d.now.x)

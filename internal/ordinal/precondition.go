@@ -1,6 +1,7 @@
 package ordinal
 
 import (
+	"math"
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
@@ -27,7 +28,7 @@ type level struct {
 }
 
 const (
-	coarseUnknowns  = 300
+	maxUnknowns     = 3000 // on the coarsest grid
 	verticesPerNode = 1.5  // at least, on the finest grid
 	splineStiffness = 0.15 // of one pair in a rim under a spline of unit width
 )
@@ -68,7 +69,10 @@ func invert(values []float64, factor, floor float64) {
 }
 
 func (p *preconditioner) addGrids(x, pressure []float64, damping float64) {
-	g := coveringGrid(x, p.dim, min(coarseUnknowns, p.n/8)/p.dim)
+	// The wider the graph, the softer its warps, and the less shear may come of
+	// rounding them to splines.
+	unknowns := min(max(300, int(3*math.Sqrt(float64(p.n)))), p.n/8, maxUnknowns)
+	g := coveringGrid(x, p.dim, unknowns/p.dim)
 	p.coarsest = newStiffness(p.contest, g, x, damping)
 	p.levels = []level{{grid: g, values: make([]float64, p.dim*g.nodes())}}
 	for verticesPerNode*float64(g.halved().nodes()) <= float64(p.n) {

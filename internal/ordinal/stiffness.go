@@ -18,7 +18,7 @@ type stiffness struct {
 }
 
 const (
-	perCell = 48 // the most vertices of a cell that are sampled
+	perCell = 24 // the most vertices of a cell that are sampled
 	// restraint shortens the steps of the coarsest grid, which the finer ones repeat in part.
 	restraint = 2
 	// anchor holds the nodes that reach hardly any vertex.
