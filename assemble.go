@@ -18,6 +18,9 @@ func assemble(arcs *sparse.Matrix, parts []*part, o Options) geometry {
 	}
 	for c, shift := range shelve(parts, min(o.Axes, 2)) {
 		p := parts[c]
+		if p.refinedCoords {
+			g.refined = append(g.refined, int32(c))
+		}
 		for i, v := range p.vertices {
 			g.scale[v] = p.scale[i]
 			g.layout.SetRow(int(v), p.coords.RawRowView(i))

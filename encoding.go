@@ -1,10 +1,12 @@
 package latentgraph
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/latentgraph/latentgraph/internal/codec"
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
 const modelKind = "latentgraph.Model"
@@ -22,6 +24,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	w.Sparse(m.arcs)
 	w.Floats(m.scale)
 	w.Dense(m.layout)
+	w.Int32s(m.refined)
 	w.Float(m.fit.Arcs)
 	w.Float(m.fit.Spectrum)
 	w.Bool(m.fit.Symmetric)
@@ -38,7 +41,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	}
 	r := codec.NewReader(data, modelKind)
 	g := geometry{
-		dim: r.Float(), axes: r.Int(), arcs: r.Sparse(), scale: r.Floats(), layout: r.Dense(),
+		dim: r.Float(), axes: r.Int(), arcs: r.Sparse(), scale: r.Floats(), layout: r.Dense(), refined: r.Int32s(),
 		fit: Fit{Arcs: r.Float(), Spectrum: r.Float(), Symmetric: r.Bool(), RefinedCoords: r.Bool(), RefinedScale: r.Bool()},
 	}
 	r.Require(g.dim > 0 && g.dim <= maxDim, "the dimension is %v", g.dim)
@@ -47,7 +50,9 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	if err := r.Close(); err != nil {
 		return err
 	}
-	loaded, err := g.model()
+	team := parallel.NewTeam(context.Background(), 0)
+	defer team.Close()
+	loaded, err := g.model(team)
 	if err != nil {
 		return fmt.Errorf("latentgraph: cannot load Model: %w", err)
 	}

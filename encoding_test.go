@@ -39,7 +39,7 @@ func TestVersion1Loads(t *testing.T) {
 	}
 	p := testkit.Must(m.Vertex(39))(t)
 	got := append(p.Coords, p.Scale, p.LogDensity, testkit.Must(m.Distance(0, 39))(t), m.Dim(), m.Fit().Arcs)
-	testkit.Near(t, "vertex 39", got, []float64{-0.238055349579161, 1.162784555323913, 1.195726486945407, -3.1116756773434053, 2.208158931301429, 2, 0.996875}, 1e-12)
+	testkit.Near(t, "vertex 39", got, []float64{-0.23591569474123425, 1.167457979118362, 1.2019679528555007, -3.1220881467629105, 2.114590824635014, 2, 0.996875}, 1e-12)
 }
 
 func TestDamagedModelsAreRefused(t *testing.T) {

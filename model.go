@@ -4,11 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/geodesic"
 	"github.com/latentgraph/latentgraph/internal/ball"
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/oos"
 )
@@ -31,29 +33,47 @@ type Model struct {
 
 // A geometry is what a model saves. The rest follows from it.
 type geometry struct {
-	dim    float64
-	axes   int
-	arcs   *sparse.Matrix
-	scale  []float64
-	layout *mat.Dense // its first axes are the coordinates
-	fit    Fit
+	dim     float64
+	axes    int
+	arcs    *sparse.Matrix
+	scale   []float64
+	layout  *mat.Dense // its first axes are the coordinates
+	refined []int32    // the components whose layouts are refined, ascending
+	fit     Fit
 }
 
-func (g geometry) model() (m *Model, err error) {
+func (g geometry) model(team *parallel.Team) (m *Model, err error) {
 	m = &Model{geometry: g, space: ball.NewSpace(g.dim)}
 	if m.placer, err = oos.NewPlacer(g.arcs, g.layout, g.scale); err != nil {
 		return nil, err
 	}
-	if m.metric, err = geodesic.New(g.arcs, g.scale); err != nil {
-		return nil, err
-	}
 	var count int
-	m.component, count = g.arcs.WeakComponents(nil)
+	m.component, count = g.arcs.WeakComponents(team)
 	m.sizes = make([]int, count)
 	for _, c := range m.component {
 		m.sizes[c]++
 	}
+	if m.metric, err = geodesic.NewLengths(g.arcs, m.arcLengths(team)); err != nil {
+		return nil, err
+	}
 	return m, nil
+}
+
+// arcLengths returns each arc's length in a refined layout. In a rough one its
+// tail's scale is the better guide.
+func (m *Model) arcLengths(team *parallel.Team) []float64 {
+	lengths := make([]float64, len(m.arcs.Col))
+	team.For(m.Len(), 4096, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			_, refined := slices.BinarySearch(m.refined, m.component[v])
+			for arc := m.arcs.Start[v]; arc < m.arcs.Start[v+1]; arc++ {
+				if lengths[arc] = m.scale[v]; refined {
+					lengths[arc] = floats.Distance(m.layout.RawRowView(v), m.layout.RawRowView(int(m.arcs.Col[arc])), 2)
+				}
+			}
+		}
+	})
+	return lengths
 }
 
 // orEmpty lets a nil model answer as the zero one does.

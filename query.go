@@ -45,9 +45,9 @@ func (m *Model) placement(position []float64, scale float64, component, degree i
 	return Placement{slices.Clone(position[:m.axes]), m.logDensity(degree, component, scale), scale, component, degree}
 }
 
-// Metric returns the recovered metric, in which an arc is as long as its tail's
-// scale, for paths and for distances in bulk. A path's hops fall short of the
-// scale, so its length exceeds the distance between refined coordinates.
+// Metric returns the recovered metric, for paths and for distances in bulk. In
+// it an arc is as long as it is in the refined layout or, where there is none,
+// as its tail's scale, as in the paper.
 func (m *Model) Metric() *geodesic.Metric { return m.orEmpty().metric }
 
 // Distance returns the distance between two vertices under [Model.Metric]. It

@@ -72,9 +72,9 @@ func TestPlaceJoinsTheComponentOfMostNeighbors(t *testing.T) {
 	}
 }
 
-func TestQueriesFollowTheScalesFromAnyGoroutine(t *testing.T) {
+func TestRoughQueriesFollowTheScalesFromAnyGoroutine(t *testing.T) {
 	s := knnScene(t, synth.Mixture(300, 2, 13), 10)
-	m := s.recover(t, latentgraph.Options{})
+	m := s.recover(t, latentgraph.Options{NoRefine: true})
 	dist := testkit.Must(testkit.Must(geodesic.New(s.g, m.Scale()))(t).AllPairs(t.Context(), nil))(t)
 	want := testkit.Must(m.Place(s.g.AppendOut(nil, 7)))(t)
 	m.Coords().Zero() // copies, so harmless
@@ -96,6 +96,26 @@ func TestQueriesFollowTheScalesFromAnyGoroutine(t *testing.T) {
 		})
 	}
 	wg.Wait()
+}
+
+func TestRefinedQueriesFindTheTrueNeighbors(t *testing.T) {
+	s := knnScene(t, synth.Gaussian(600, 3, 14), 30)
+	m := s.recover(t, latentgraph.Options{})
+	var found int
+	var recovered, truth []float64
+	for v := range 100 {
+		want, _ := nearestRows(s.truth, s.truth.RawRowView(v), 11)
+		for _, near := range testkit.Must(m.Nearest(v, 10))(t) {
+			if slices.Contains(want, near.Vertex) {
+				found++
+			}
+		}
+		recovered = append(recovered, testkit.Must(m.Distance(v, v+100))(t))
+		truth = append(truth, floats.Distance(s.truth.RawRowView(v), s.truth.RawRowView(v+100), 2))
+	}
+	if r := stat.Correlation(recovered, truth, nil); found < 950 || r < 0.995 {
+		t.Errorf("found %d of 1000 neighbours, and distances correlate %v", found, r)
+	}
 }
 
 func TestQueriesRejectBadInput(t *testing.T) {

@@ -43,7 +43,7 @@ func newContest(team *parallel.Team, arcs *sparse.Matrix, dim int) *contest {
 	start := make([]int, n+1)
 	for v := range n {
 		if k := arcs.Degree(v); k > 0 {
-			start[v+1] = 3*k + 2*dim
+			start[v+1] = 2*k + 3*dim + 2
 		}
 	}
 	return &contest{

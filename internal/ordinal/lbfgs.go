@@ -27,7 +27,7 @@ type step struct {
 }
 
 const (
-	memory    = 5   // steps remembered
+	memory    = 4   // steps remembered
 	patience  = 3   // idle steps in a row that end a search
 	firstStep = 0.2 // the scales of the preconditioner overlap, so it overshoots
 )
