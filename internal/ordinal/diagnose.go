@@ -25,7 +25,7 @@ func (c *contest) missed(x []float64) float64 {
 		slices.Sort(neighbors)
 		slices.Sort(rivals)
 		lost += displaced(neighbors, rivals)
-		all += c.arcs.Degree(v)
+		all += c.degree(v)
 	}
 	return float64(lost) / float64(max(all, 1))
 }

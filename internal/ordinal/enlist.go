@@ -27,7 +27,7 @@ func (c *contest) enlist(x []float64, search bool) error {
 			s.seen = make([]int32, c.n)
 		}
 		for v := lo; v < hi; v++ {
-			if c.arcs.Degree(v) == 0 {
+			if c.degree(v) == 0 {
 				continue
 			}
 			found := c.rows.Row(v)[:c.spans[v].filled]
@@ -72,8 +72,8 @@ type scout struct {
 func (c *contest) scout(s *scout, v int, last []int32) []int32 {
 	s.stamp++
 	s.seen[v], s.found = s.stamp, s.found[:0]
-	limit := 4*c.arcs.Degree(v) + 32 // each of a hub's neighbours would read all of its row
-	s.collect(c.arcs.Row(v))
+	limit := 4*c.degree(v) + 32 // each of a hub's neighbours would read all of its row
+	s.collect(c.neighbors(v))
 	s.collect(c.both.Row(v))
 	near := len(s.found)
 	for i := range min(near, maxFanOut) {
@@ -100,7 +100,7 @@ func (s *scout) collect(vertices []int32) {
 
 // shortlist keeps the nearest rivals found, and marks who could reach v's rim.
 func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
-	room, inside := c.rows.Row(v), c.arcs.Degree(v)
+	room, inside := c.rows.Row(v), c.degree(v)
 	s.dist = c.distances(s.dist, x, v, found)
 	s.rank(found, inside)
 	size := min(len(room), len(s.ranked))
@@ -108,7 +108,7 @@ func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
 		room[i], s.dist[i] = int32(uint32(r)), float64(math.Float32frombits(uint32(r>>32)))
 	}
 	if size == inside || s.dist[inside-1] == 0 {
-		c.spans[v], c.inverse[v] = span{filled: int32(size)}, 0
+		c.spans[v], c.inverse[v] = span{degree: int32(inside), filled: int32(size)}, 0
 		return
 	}
 	if c.inverse[v] == 0 {
@@ -122,7 +122,7 @@ func (c *contest) shortlist(s *scout, x []float64, v int, found []int32) {
 	for end < size && s.dist[end]*c.inverse[v] < 1+skin*c.margin {
 		end++
 	}
-	c.spans[v] = span{int32(first), int32(end), int32(size)}
+	c.spans[v] = span{int32(inside), int32(size), int32(first), int32(end)}
 }
 
 // displaced returns how many of the neighbours are not among as many nearest
@@ -159,8 +159,8 @@ func (c *contest) tether() {
 	c.team.For(c.n, rowGrain, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			var around float64
-			for _, u := range c.arcs.Row(v) {
-				around += c.inverse[u] / float64(c.arcs.Degree(v))
+			for _, u := range c.neighbors(v) {
+				around += c.inverse[u] / float64(c.degree(v))
 			}
 			if first && around > 0 {
 				c.standing[v] = min(1, c.inverse[v]/around)

@@ -1,6 +1,8 @@
 package ordinal
 
 import (
+	"slices"
+
 	"github.com/latentgraph/latentgraph/internal/kernel"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
@@ -8,10 +10,11 @@ import (
 // A descent is limited-memory BFGS (Liu and Nocedal 1989) with a
 // preconditioner in place of the identity.
 type descent struct {
-	team                *parallel.Team
-	now, next           point
-	direction, residual []float64
-	history             []step // oldest first; the capacity holds spare buffers
+	team      *parallel.Team
+	now       point
+	history   []step  // oldest first
+	spare     []point // buffers that history is not using
+	direction []float64
 }
 
 type point struct {
@@ -32,71 +35,79 @@ const (
 	firstStep = 0.2 // the scales of the preconditioner overlap, so it overshoots
 )
 
-func newPoint(size int) point {
-	return point{x: make([]float64, size), gradient: make([]float64, size), smoothed: make([]float64, size)}
-}
-
 func newDescent(team *parallel.Team, size int) *descent {
-	d := &descent{
-		team: team, now: newPoint(size), next: newPoint(size),
-		direction: make([]float64, size), residual: make([]float64, size), history: make([]step, memory),
+	points := make([]point, memory+1)
+	for i := range points {
+		points[i] = point{x: make([]float64, size), gradient: make([]float64, size), smoothed: make([]float64, size)}
 	}
-	for i := range d.history {
-		d.history[i].point = newPoint(size)
-	}
-	return d
+	return &descent{team: team, now: points[0], spare: points[1:], direction: make([]float64, size)}
 }
 
 // minimize takes up to steps steps from d.now.x, where it calls loss last.
 // A step that gains no more than noise is idle.
 func (d *descent) minimize(loss func(gradient, x []float64) float64, precondition func(dst, src []float64), steps int, noise float64) error {
-	d.history = d.history[:0]
+	d.forget(len(d.history))
 	d.now.loss = loss(d.now.gradient, d.now.x)
 	precondition(d.now.smoothed, d.now.gradient)
 	for idle := 0; steps > 0 && idle < patience && d.team.Err() == nil; steps-- {
 		d.aim()
-		if !d.search(loss) {
+		if len(d.spare) == 0 {
+			d.forget(1)
+		}
+		next := &d.spare[len(d.spare)-1]
+		if !d.search(next, loss) {
 			loss(d.now.gradient, d.now.x)
 			break
 		}
-		if idle++; d.now.loss-d.next.loss > noise {
+		if idle++; d.now.loss-next.loss > noise {
 			idle = 0
 		}
-		precondition(d.next.smoothed, d.next.gradient)
-		d.advance()
+		precondition(next.smoothed, next.gradient)
+		d.spare = d.spare[:len(d.spare)-1]
+		d.advance(*next)
 	}
 	return d.team.Err()
+}
+
+// forget drops the oldest steps.
+func (d *descent) forget(count int) {
+	for _, s := range d.history[:count] {
+		d.spare = append(d.spare, s.point)
+	}
+	d.history = slices.Delete(d.history, 0, count)
 }
 
 // aim sets the direction by the two-loop recursion. The preconditioner is
 // linear, so its images are combined instead of applying it again.
 func (d *descent) aim() {
-	d.add(d.residual, d.now.gradient, 0, d.now.gradient)
-	d.add(d.direction, d.now.smoothed, 0, d.now.smoothed)
+	residual := d.now.gradient
 	for i := len(d.history) - 1; i >= 0; i-- {
 		s := &d.history[i]
-		s.alpha = d.dot(s.x, d.residual) / s.curvature
-		d.add(d.residual, d.residual, -s.alpha, s.gradient)
-		d.add(d.direction, d.direction, -s.alpha, s.smoothed)
+		s.alpha = d.dot(s.x, residual) / s.curvature
+		d.add(d.direction, residual, -s.alpha, s.gradient)
+		residual = d.direction
 	}
 	scale := firstStep
 	if len(d.history) > 0 {
 		last := d.history[len(d.history)-1]
 		scale = last.curvature / d.dot(last.gradient, last.smoothed)
 	}
-	d.add(d.direction, d.direction, scale-1, d.direction)
+	d.add(d.direction, d.now.smoothed, scale-1, d.now.smoothed)
+	for _, s := range d.history {
+		d.add(d.direction, d.direction, -scale*s.alpha, s.smoothed)
+	}
 	for _, s := range d.history {
 		d.add(d.direction, d.direction, s.alpha-d.dot(s.gradient, d.direction)/s.curvature, s.x)
 	}
 }
 
 // search backtracks against the direction until the loss falls enough.
-func (d *descent) search(loss func(gradient, x []float64) float64) bool {
+func (d *descent) search(next *point, loss func(gradient, x []float64) float64) bool {
 	slope := d.dot(d.now.gradient, d.direction)
 	for length := 1.0; slope > 0 && length > 1e-6; {
-		d.add(d.next.x, d.now.x, -length, d.direction)
-		d.next.loss = loss(d.next.gradient, d.next.x)
-		gain := d.now.loss - d.next.loss
+		d.add(next.x, d.now.x, -length, d.direction)
+		next.loss = loss(next.gradient, next.x)
+		gain := d.now.loss - next.loss
 		if gain >= 1e-4*length*slope {
 			return true
 		}
@@ -109,22 +120,18 @@ func (d *descent) search(loss func(gradient, x []float64) float64) bool {
 	return false
 }
 
-// advance moves to d.next and remembers the step.
-func (d *descent) advance() {
-	if len(d.history) == cap(d.history) {
-		oldest := d.history[0]
-		d.history = append(append(d.history[:0], d.history[1:]...), oldest)
-	} else {
-		d.history = d.history[:len(d.history)+1]
+// advance moves to next, and turns the point it leaves into the step. That is
+// stored backwards, which the recursion does not notice.
+func (d *descent) advance(next point) {
+	s := step{point: d.now}
+	d.add(s.x, s.x, -1, next.x)
+	d.add(s.gradient, s.gradient, -1, next.gradient)
+	d.add(s.smoothed, s.smoothed, -1, next.smoothed)
+	s.curvature = d.dot(s.x, s.gradient)
+	d.now, d.history = next, append(d.history, s)
+	if s.curvature <= 0 {
+		d.forget(len(d.history))
 	}
-	s := &d.history[len(d.history)-1]
-	d.add(s.x, d.next.x, -1, d.now.x)
-	d.add(s.gradient, d.next.gradient, -1, d.now.gradient)
-	d.add(s.smoothed, d.next.smoothed, -1, d.now.smoothed)
-	if s.curvature = d.dot(s.x, s.gradient); s.curvature <= 0 {
-		d.history = d.history[:0]
-	}
-	d.now, d.next = d.next, d.now
 }
 
 func (d *descent) dot(x, y []float64) float64 {

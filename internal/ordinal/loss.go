@@ -36,7 +36,11 @@ func (c *contest) pack(first int) {
 	}
 	b := &c.bundles[first/lanes]
 	b.inside, b.idle = inner*lanes, outer*lanes
-	b.heads = slices.Grow(b.heads[:0], b.inside+b.idle)[:b.inside+b.idle]
+	if size := b.inside + b.idle; size <= cap(b.heads) && 3*size > 2*cap(b.heads) {
+		b.heads = b.heads[:size]
+	} else {
+		b.heads = make([]int32, size, size+lanes)
+	}
 	for i := range b.heads {
 		b.heads[i] = int32(min(first+i%lanes, c.n-1))
 	}
