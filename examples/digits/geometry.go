@@ -55,7 +55,6 @@ func (e experiment) geometry(ctx context.Context, out string) (map[string]score,
 		distance distance
 	}{
 		{"latentgraph", e.ours.Scale(), paths[0]},
-		{"latentgraph's coordinates", e.ours.Scale(), between(e.ours.Coords())},
 		{"the paper's method", e.paper.Scale(), paths[1]},
 		{"in-degree and hop counts", remoteness, paths[2]},
 	} {
@@ -74,11 +73,11 @@ func (e experiment) geometry(ctx context.Context, out string) (map[string]score,
 // pairs returns the true and the recovered distance of the random pairs of digits
 // that a path joins. The pairs are the same on every call.
 func (e experiment) pairs(count int, d distance) (actual, recovered []float64) {
-	random, truth := rand.New(rand.NewPCG(1, 1)), between(e.pixels)
+	random := rand.New(rand.NewPCG(1, 1))
 	for range count {
 		u, v := random.IntN(len(e.digits)), random.IntN(len(e.digits))
 		if u != v && !math.IsInf(d(u, v), 1) {
-			actual, recovered = append(actual, truth(u, v)), append(recovered, d(u, v))
+			actual, recovered = append(actual, e.trueDistance(u, v)), append(recovered, d(u, v))
 		}
 	}
 	return actual, recovered

@@ -71,9 +71,8 @@ func newExperiment(ctx context.Context, c config) (e experiment, err error) {
 	return e, nil
 }
 
-// between returns the Euclidean distance between rows.
-func between(points *mat.Dense) distance {
-	return func(u, v int) float64 { return floats.Distance(points.RawRowView(u), points.RawRowView(v), 2) }
+func (e experiment) trueDistance(u, v int) float64 {
+	return floats.Distance(e.pixels.RawRowView(u), e.pixels.RawRowView(v), 2)
 }
 
 // showing lists the vertices that show the given digit.

@@ -14,8 +14,8 @@ func TestGeometry(t *testing.T) {
 	demotest.Check(t, err)
 	ours := scores["latentgraph"]
 	demotest.Within(t, "the correlation of scale with the true radius", ours.scale, 0.93, 1)
-	demotest.Within(t, "the correlation of distances", ours.all, max(0.8, scores["in-degree and hop counts"].all), 1)
-	demotest.Within(t, "the correlation of distances in the coordinates", scores["latentgraph's coordinates"].all, scores["the paper's method"].all, 1)
+	demotest.Within(t, "the correlation of distances", ours.all, max(0.85, scores["the paper's method"].all), 1)
+	demotest.Within(t, "the correlation of short distances", ours.near, max(0.9, scores["the paper's method"].near), 1)
 	if ours.densest != 1 {
 		t.Errorf("the densest digit is %d, want 1", ours.densest)
 	}
@@ -33,5 +33,6 @@ func TestSimilar(t *testing.T) {
 	for _, name := range []string{"latentgraph", "Jaccard"} {
 		demotest.Within(t, name+": precision, over that of the true distance", results[name].short/truth.short, 0.9, 1.1)
 	}
+	demotest.Within(t, "the share of the nearest that we find", results["latentgraph"].nearest, results["Jaccard"].nearest, 1)
 	demotest.Pictures(t, out, "digits-similar.png")
 }

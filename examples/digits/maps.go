@@ -14,11 +14,11 @@ import (
 
 // drawMaps sets the pixels' two principal axes beside the recovered map, turned to match.
 func (e experiment) drawMaps(ctx context.Context, out string) error {
-	n, truth := len(e.digits), between(e.pixels)
+	n := len(e.digits)
 	distances := mat.NewSymDense(n, nil)
 	for u := range n {
 		for v := range u {
-			distances.SetSym(u, v, truth(u, v))
+			distances.SetSym(u, v, e.trueDistance(u, v))
 		}
 	}
 	projection, err := mds.Classical(ctx, distances, 2, nil)

@@ -40,9 +40,8 @@ func (e experiment) similar(ctx context.Context, out string) (map[string]precisi
 	searches := []search{
 		{"latentgraph", byModel(e.ours)},
 		{"Jaccard", e.byJaccard()},
-		{"latentgraph's coordinates", e.byDistance(between(e.ours.Coords()))},
 		{"the paper's method", byModel(e.paper)},
-		{"true distance", e.byDistance(between(e.pixels))},
+		{"true distance", e.byPixels},
 	}
 	table := demo.NewTable("Similar digits", "search", "same digit, of 10", "same digit, of 100", "true nearest, of 10")
 	results := map[string]precision{}
@@ -86,10 +85,8 @@ func share(list []int, places int, right func(int) bool) float64 {
 	return float64(count) / float64(places)
 }
 
-func (e experiment) byDistance(d distance) func(int) ([]int, error) {
-	return func(v int) ([]int, error) {
-		return e.least(v, func(u int) float64 { return d(u, v) }), nil
-	}
+func (e experiment) byPixels(v int) ([]int, error) {
+	return e.least(v, func(u int) float64 { return e.trueDistance(u, v) }), nil
 }
 
 func byModel(model *latentgraph.Model) func(int) ([]int, error) {
