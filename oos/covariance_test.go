@@ -36,11 +36,12 @@ func plugIn(e *spectral.Embedding, x *mat.Dense, degrees, w []float64, degree fl
 
 func TestCovarianceIsThePlugInFormula(t *testing.T) {
 	for _, directed := range []bool{false, true} {
+		const tight = 1e-13 // the formula takes the axes to be exactly orthogonal
 		g, edges := holdOut(t, unevenGraph(t, 1101, 0.2, directed, 17), 1100)
 		for _, e := range []*spectral.Embedding{
-			testkit.Must(spectral.Adjacency(t.Context(), g, 5, nil))(t),
-			testkit.Must(spectral.Laplacian(t.Context(), g, 3, nil))(t),
-			testkit.Must(spectral.Laplacian(t.Context(), g, 3, &spectral.Options{Regularization: 9}))(t),
+			testkit.Must(spectral.Adjacency(t.Context(), g, 5, &spectral.Options{Tolerance: tight}))(t),
+			testkit.Must(spectral.Laplacian(t.Context(), g, 3, &spectral.Options{Tolerance: tight}))(t),
+			testkit.Must(spectral.Laplacian(t.Context(), g, 3, &spectral.Options{Tolerance: tight, Regularization: 9}))(t),
 		} {
 			heads, degrees := e.X, e.OutDegree
 			if directed {
