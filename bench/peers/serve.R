@@ -2,8 +2,10 @@
 # function f in x.R. It takes a function that reads an exported array, or gives
 # NULL, and returns the call to time, whose value is a named list of arrays.
 
-repeat_seconds <- 0.4
-repeat_count <- 200
+# Both sides repeat a call by this rule, and keep the best time.
+again <- function(times) {
+  length(times) < 3 && sum(times) < 2 || length(times) < 200 && sum(times) < 0.2
+}
 
 reader <- function(folder) {
   function(name) {
@@ -14,7 +16,7 @@ reader <- function(folder) {
 
 time_and_answer <- function(call, folder) {
   times <- c()
-  while (length(times) < repeat_count && sum(times) < repeat_seconds) {
+  while (again(times)) {
     start <- Sys.time()
     answer <- call()
     times <- c(times, as.double(Sys.time() - start, units = "secs"))
@@ -28,7 +30,7 @@ time_and_answer <- function(call, folder) {
 # Only a child process can be stopped inside compiled code.
 reply <- function(call, limit, folder) {
   child <- parallel::mcparallel(time_and_answer(call, folder), silent = TRUE)
-  result <- parallel::mccollect(child, wait = FALSE, timeout = limit + 2 * repeat_seconds)
+  result <- parallel::mccollect(child, wait = FALSE, timeout = limit + min(2 * limit, 2) + 0.2)
   if (is.null(result)) {
     tools::pskill(child$pid, tools::SIGKILL)
     suppressWarnings(parallel::mccollect(child))

@@ -6,7 +6,7 @@ const (
 	// roundingDrift is the drift of a block just after a pass over the whole basis.
 	roundingDrift = 4e-16
 	// maxDrift bounds how far from orthogonal the eigenvectors may be.
-	maxDrift = 1e-10
+	maxDrift = 1e-11
 )
 
 // A drift estimates how far the newest block is from orthogonal to the older

@@ -78,6 +78,8 @@ var spectra = map[string]func(i, n, noise float64) float64{
 	"eleven just below":    func(i, _, noise float64) float64 { return pick(i < 11, -1.001, noise) },
 	"two clusters":         func(i, _, noise float64) float64 { return pick(i < 6, 1e3, pick(i < 12, 1.01, noise)) },
 	"near copies":          func(i, _, noise float64) float64 { return pick(i < 12, 2+noise*math.Pow(0.1, 3+i), noise) },
+	"tight crowd":          func(i, _, noise float64) float64 { return pick(i < 70, 1+1e-6*noise, 0.8*noise) },
+	"graded crowd":         func(i, _, noise float64) float64 { return pick(i < 70, 1-math.Pow(10, 5*noise-7), 0.8*noise) },
 	"one giant":            func(i, _, noise float64) float64 { return pick(i == 0, 1e9, noise) },
 	"one giant below":      func(i, _, noise float64) float64 { return pick(i == 0, -1e3, noise) },
 	"loners against crowd": func(i, _, noise float64) float64 { return pick(i < 8, -0.99+i/100, math.Abs(noise)) },

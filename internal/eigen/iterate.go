@@ -1,7 +1,6 @@
 package eigen
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -27,7 +26,7 @@ func (p *problem) iterate() (*Result, error) {
 		if err := s.runRound(); err != nil {
 			return nil, err
 		}
-		if s.doubted = s.bestFullCluster(); s.searching(s.merit(s.locked[s.k-1].value)) {
+		if s.doubted = s.fullClusters(); s.searching(s.merit(s.locked[s.k-1].value)) {
 			dense.Clear(s.next())
 			continue
 		}
@@ -167,22 +166,22 @@ func (s *lanczos) keepLocked(kept []int) {
 	s.move(s.next(), next)
 }
 
-// bestFullCluster returns the best merit of an eigenvalue of which this round
-// found as many copies as a block can, or −Inf. Values count as copies if they
-// are so close that a mixture of their vectors could pass for converged.
-func (s *lanczos) bestFullCluster() float64 {
+// fullClusters returns the ascending merits of the eigenvalues of which this round
+// found as many copies as a block can. Values count as copies if they are so
+// close that a mixture of their vectors could pass for converged.
+func (s *lanczos) fullClusters() (merits []float64) {
 	var values []float64
 	for _, pair := range s.locked {
 		if pair.round == s.round {
 			values = append(values, pair.value)
 		}
 	}
-	slices.SortFunc(values, cmp.Compare)
-	best := math.Inf(-1)
+	slices.Sort(values)
 	for i, high := range values[min(s.width-1, len(values)):] {
 		if low := values[i]; high-low <= 100*s.goal(high) {
-			best = max(best, s.merit(low), s.merit(high))
+			merits = append(merits, s.merit(low), s.merit(high))
 		}
 	}
-	return best
+	slices.Sort(merits)
+	return merits
 }

@@ -30,6 +30,7 @@ type lanczos struct {
 	coupling  dense.Block // the last active block's residual is next·coupling
 	recent    int         // the first column on which the next product has much weight
 	drift     drift
+	restarts  int // of this Krylov space
 
 	filter  filter
 	stretch float64 // the largest norm of a product under the filter
@@ -39,9 +40,9 @@ type lanczos struct {
 	inverse      *resolvent // nil unless one has been made and still serves
 	triedInverse bool
 
-	round   int     // counts the searches that have begun afresh
-	doubted float64 // the best merit of an eigenvalue that may have more copies
-	margin  float64 // the share of the tolerance that estimated residuals must reach
+	round   int       // counts the searches that have begun afresh
+	doubted []float64 // the ascending merits of eigenvalues that may have more copies
+	margin  float64   // the share of the tolerance that estimated residuals must reach
 	steps   int
 	draws   uint64 // of random vectors
 
@@ -56,19 +57,32 @@ func newLanczos(p *problem) *lanczos {
 	if p.k >= 48 {
 		width = 8
 	}
-	size := capacity(p.op.Len(), p.k)
-	columns := p.Exclude.Cols + size + width
-	s := &lanczos{
-		problem: p, width: width, basis: dense.New(p.op.Len(), columns), projected: dense.New(size, size),
-		coupling: dense.New(width, width), lowest: math.Inf(1), unit: 1, doubted: math.Inf(-1), margin: 0.9,
-		scratch: scratch{
-			ritz: dense.New(size, size), total: dense.New(columns, width), inner: dense.New(columns, width),
-			triangle: dense.New(width, width), transform: dense.New(columns, width),
-		},
-	}
+	s := &lanczos{problem: p, width: width, coupling: dense.New(width, width), lowest: math.Inf(1), unit: 1, margin: 0.9}
 	s.drift.allow(p.Tolerance / 2)
-	s.move(s.basis.Slice(0, p.Exclude.Cols), p.Exclude)
+	s.allocate(capacity(p.op.Len(), p.k), p.Exclude)
 	return s
+}
+
+// allocate makes room for size vectors, in a basis that begins with kept.
+func (s *lanczos) allocate(size int, kept dense.Block) {
+	columns := s.Exclude.Cols + size + s.width
+	s.basis, s.projected = dense.New(s.op.Len(), columns), dense.New(size, size)
+	s.scratch = scratch{
+		ritz: dense.New(size, size), total: dense.New(columns, s.width), inner: dense.New(columns, s.width),
+		triangle: dense.New(s.width, s.width), transform: dense.New(columns, s.width),
+	}
+	s.move(s.basis.Slice(0, kept.Cols), kept)
+}
+
+// widen doubles the basis, within limits, if restarts are getting nowhere, as
+// when a tight cluster has more members than it can hold.
+func (s *lanczos) widen() {
+	const patience, maxSize, maxEntries = 40, 512, 1 << 27
+	n := s.op.Len()
+	size := min(2*s.projected.Cols, maxSize, maxEntries/n, 3*(n-s.Exclude.Cols)/4)
+	if s.restarts%patience == 0 && size > s.projected.Cols {
+		s.allocate(size, s.basis.Slice(0, s.first()+s.active+s.width))
+	}
 }
 
 // first returns the column of the first active vector.
@@ -88,7 +102,7 @@ func (s *lanczos) full() bool { return s.first()+s.active+2*s.width > s.basis.Co
 func (s *lanczos) start(f filter) error {
 	s.filter, s.stretch, s.recent = f, 0, s.first()
 	_, err := s.orthonormalize(0, s.first())
-	s.stretch = 0
+	s.stretch, s.restarts = 0, 0
 	s.drift.reset()
 	return err
 }
@@ -130,14 +144,27 @@ func (s *lanczos) multiply(dst, src dense.Block) {
 	}
 }
 
+// share returns how much of the room beside the wanted pairs a restart should
+// keep. Little is cheapest at first. But restarts of one size come to repeat
+// one polynomial and stall, and a tight cluster must be kept whole.
+func (s *lanczos) share() float64 {
+	if s.restarts < 2 {
+		return 0.2
+	}
+	_, fraction := math.Modf(float64(s.restarts) * math.Phi)
+	return 0.2 + 0.5*fraction
+}
+
 // restart shrinks the active space to the given Ritz pairs. They and the next
 // block span a Krylov space again, so little is lost.
 func (s *lanczos) restart(pairs []ritzPair) {
 	active, next := s.activeVectors(), s.next()
 	s.active, s.recent = len(pairs), s.first()
+	s.restarts++
 	s.drift.restart()
 	s.tall.Combine(s.activeVectors(), active, s.ritzVectors(active.Cols, len(pairs)))
 	s.move(s.next(), next)
+	s.widen()
 	dense.Clear(s.projected)
 	for j, pair := range pairs {
 		s.projected.Col(j)[j] = pair.theta

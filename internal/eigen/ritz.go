@@ -44,7 +44,7 @@ func (s *lanczos) assess() (standing, error) {
 	st.wanted, st.bar = s.countWanted(values, order)
 	st.rivals = s.promoteRivals(values, order[st.wanted:])
 	room := s.basis.Cols - s.first() - s.width - st.wanted
-	kept := min(s.active, st.wanted+max(st.rivals, int(float64(room)*0.2)))
+	kept := min(s.active, st.wanted+max(st.rivals, int(float64(room)*s.share())))
 
 	lowest := slices.Index(values, slices.Min(values))
 	which := append(order[:kept:kept], lowest)[:min(kept+1, s.active)]
@@ -120,8 +120,20 @@ func (s *lanczos) goal(value float64) float64 {
 
 func (s *lanczos) converged(pair ritzPair) bool { return pair.residual <= s.goal(pair.value) }
 
-// searching reports whether a wanted eigenvalue may have copies not yet seen.
-func (s *lanczos) searching(bar float64) bool { return s.beats(s.doubted, bar) }
+// sought returns the least merit above bar of an eigenvalue that may have copies
+// not yet seen, which are the hardest to tell from the rest, and whether there is one.
+func (s *lanczos) sought(bar float64) (merit float64, ok bool) {
+	i := slices.IndexFunc(s.doubted, func(merit float64) bool { return s.beats(merit, bar) })
+	if i < 0 {
+		return 0, false
+	}
+	return s.doubted[i], true
+}
+
+func (s *lanczos) searching(bar float64) bool {
+	_, ok := s.sought(bar)
+	return ok
+}
 
 // excess is at most 1 once the wanted pairs have converged and no rival can
 // overtake them.
@@ -130,14 +142,15 @@ func (s *lanczos) excess(st standing) float64 {
 	for _, pair := range st.pairs[:st.wanted] {
 		worst = max(worst, pair.residual/s.goal(pair.value))
 	}
+	sought, searching := s.sought(st.bar)
 	for j, rival := range st.pairs[st.wanted:][:st.rivals] {
 		goal := s.goal(rival.value)
 		switch {
-		case s.searching(st.bar) && (j == 0 || s.filter.degree() == 0):
+		case searching && (j == 0 || s.filter.degree() == 0):
 			// A missed copy would leave more in the rival's residual than this,
 			// unless the random start held a thousandth of its usual share of it.
 			share := 1e-3 / math.Sqrt(float64(s.op.Len()))
-			worst = max(worst, rival.residual/max(goal, share*(s.doubted-s.merit(rival.value))))
+			worst = max(worst, rival.residual/max(goal, share*(sought-s.merit(rival.value))))
 		case rival.reach > st.bar+goal:
 			worst = max(worst, min(rival.residual/goal, 2))
 		}

@@ -50,8 +50,8 @@ func sparseRows(a *asm) {
 type product struct {
 	*asm
 	dst, x, own, start, col, weight, scale, ramp reg.Register
-	width                                  int
-	weighted                               bool
+	width                                        int
+	weighted                                     bool
 }
 
 func (p product) parts() int { return max(1, p.width/p.lanes) }
