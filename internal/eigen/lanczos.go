@@ -44,6 +44,7 @@ type lanczos struct {
 	doubted []float64 // the ascending merits of eigenvalues that may have more copies
 	margin  float64   // the share of the tolerance that estimated residuals must reach
 	steps   int
+	spaces  int    // counts the Krylov spaces begun
 	draws   uint64 // of random vectors
 
 	scratch scratch
@@ -103,6 +104,7 @@ func (s *lanczos) start(f filter) error {
 	s.filter, s.stretch, s.recent = f, 0, s.first()
 	_, err := s.orthonormalize(0, s.first())
 	s.stretch, s.restarts = 0, 0
+	s.spaces++
 	s.drift.reset()
 	return err
 }

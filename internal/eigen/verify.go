@@ -13,14 +13,13 @@ import (
 func (s *lanczos) verify() (*Result, error) {
 	vectors, products := s.basis.Slice(s.Exclude.Cols, s.first()), s.basis.Slice(s.first(), s.first()+s.k)
 	s.multiply(products, vectors)
-	passed, failed := s.measure(vectors, products)
-	if len(failed) > 0 {
-		// A pair inherits error from those locked before it, but only within their span.
+	// A pair inherits error from those locked before it, but only within their span.
+	if s.spaces > 1 {
 		if err := s.rayleighRitz(vectors, products); err != nil {
 			return nil, err
 		}
-		passed, failed = s.measure(vectors, products)
 	}
+	passed, failed := s.measure(vectors, products)
 	if len(failed) == 0 {
 		s.keepLocked(s.bestLocked())
 		return s.result(vectors)
