@@ -51,7 +51,7 @@ func FuzzRead(f *testing.F) {
 func TestEditedFiles(t *testing.T) {
 	files, rng := seedFiles(), synth.Rand(1)
 	pieces := append([]string{"", "", "", "\n", "\n", ",", "\t", ";", "2", "3"}, oddLabels...)
-	for range 3000 {
+	for range trials() {
 		text, choices := files[rng.IntN(len(files))], uint16(rng.IntN(2)*rng.IntN(1<<16))
 		for range 1 + rng.IntN(3) {
 			at, other := rng.IntN(len(text)+1), files[rng.IntN(len(files))]

@@ -110,6 +110,14 @@ func checkRefusals(t *testing.T, cases []refusal) {
 	}
 }
 
+// trials returns how many random files a test reads.
+func trials() int {
+	if testing.Short() {
+		return 600
+	}
+	return 3000
+}
+
 // repeat returns count rows, formatted from i and i+1.
 func repeat(format string, count int) string {
 	var text strings.Builder

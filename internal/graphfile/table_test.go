@@ -172,8 +172,7 @@ func TestBrokenTables(t *testing.T) {
 // TestRandomCleanFiles checks that the guesses about headers, titles and index
 // columns never change a plain list of arcs, and seldom refuse one.
 func TestRandomCleanFiles(t *testing.T) {
-	const files = 3000
-	rng, refused := synth.Rand(1), 0
+	files, rng, refused := trials(), synth.Rand(1), 0
 	for range files {
 		n, format := 2+rng.IntN(24), []string{"%d", "v%d", "%c", "node%d", "name %d", "00%d"}[rng.IntN(6)]
 		separator, weighted := []string{",", "\t", ";", ", ", " "}[rng.IntN(5-strings.Count(format, " "))], rng.IntN(2) == 0
