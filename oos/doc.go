@@ -13,7 +13,6 @@
 //     new point's distances.
 //   - [NewPlacer] extends a geometry recovered from a graph, from a new vertex's
 //     out-neighbours.
-//   - [NewPlacer] places a vertex in a geometry recovered from a graph.
 //
 // [Linear.Covariance] and [NewRegion] say how far an estimate may be from the truth.
 //
