@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/latentgraph/latentgraph/internal/synth"
 	"github.com/latentgraph/latentgraph/internal/testkit"
@@ -109,6 +110,22 @@ func TestFlatRegions(t *testing.T) {
 	for _, r := range []*Region{line, point} {
 		if !r.Contains([]float64{1, 1}) || r.Contains([]float64{1, 1.001}) {
 			t.Errorf("radii %v: wrong points inside", r.Radii)
+		}
+	}
+}
+
+func TestRegionsGrowWithTheLevel(t *testing.T) {
+	for dim := 1; dim <= 130; dim += 1 + dim/8 {
+		identity, last := mat.NewSymDense(dim, nil), 0.0
+		for j := range dim {
+			identity.SetSym(j, j, 1)
+		}
+		for _, level := range []float64{5e-324, 1e-300, 1e-16, 1e-15, 1e-12, 1e-6, 0.1, 0.5, 0.95, 1 - 1e-9, 1 - 1e-16} {
+			radius := testkit.Must(NewRegion(make([]float64, dim), identity, level))(t).Radii[0]
+			if got := (distuv.ChiSquared{K: float64(dim)}).CDF(radius * radius); !(radius >= last && math.Abs(got-level) < 1e-9) {
+				t.Errorf("dimension %d, level %v: radius %v holds %v", dim, level, radius, got)
+			}
+			last = radius
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
 )
@@ -53,7 +53,8 @@ func NewRegion(center []float64, covariance *mat.SymDense, level float64) (*Regi
 		rank--
 	}
 	r := &Region{Center: slices.Clone(center), Axes: mat.NewDense(dim, dim, nil), Radii: make([]float64, dim)}
-	reach := math.Sqrt(distuv.ChiSquared{K: float64(max(rank, 1))}.Quantile(level))
+	// The upper tail, as gonum's inverse of the lower one panics on a tiny level.
+	reach := math.Sqrt(2 * mathext.GammaIncRegCompInv(float64(max(rank, 1))/2, 1-level))
 	for j := range dim {
 		mat.Col(r.Axes.RawRowView(j), dim-1-j, eigen.RawQ())
 		if j < rank {
