@@ -47,14 +47,16 @@ func WriteTable(w io.Writer, labels, columns []string, values mat.Matrix) error 
 	if fault.IsNil(values) {
 		return fault.Invalidf("graph: the values are nil")
 	}
-	dense, ok := values.(*mat.Dense)
-	if !ok {
-		if rows, cols := values.Dims(); rows < 1 || cols < 1 {
-			return fault.Invalidf("graph: the values are %d by %d; they need a row and a column", rows, cols)
-		}
-		dense = mat.DenseCopyOf(values)
+	rows, _ := values.Dims()
+	if err := checkSize(rows); err != nil {
+		return err
 	}
-	return write(w, func(team *parallel.Team) error { return graphfile.WriteTable(team, w, labels, columns, dense) })
+	return write(w, func(team *parallel.Team) error {
+		if _, ok := values.(*mat.Dense); !ok {
+			team = nil // another type's At may not be safe to share
+		}
+		return graphfile.WriteTable(team, w, labels, columns, values)
+	})
 }
 
 func write(w io.Writer, format func(*parallel.Team) error) error {

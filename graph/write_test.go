@@ -42,7 +42,7 @@ func TestWritersRefuseBadInput(t *testing.T) {
 	errs := []error{
 		graph.WriteTable(nil, nil, []string{"x"}, values),
 		graph.WriteTable(&file, nil, nil, (*mat.Dense)(nil)),
-		graph.WriteTable(&file, nil, nil, &mat.VecDense{}),
+		graph.WriteTable(&file, nil, []string{"x"}, &mat.VecDense{}),
 		graph.WriteTable(&file, nil, nil, values),
 		graph.WriteTable(&file, []string{"a"}, []string{"x"}, values),
 	}
@@ -70,6 +70,19 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 		return 0, io.ErrShortWrite
 	}
 	return len(p), nil
+}
+
+// A tallMatrix is a column of zeros that takes no memory.
+type tallMatrix struct{ mat.Matrix }
+
+func (tallMatrix) Dims() (rows, cols int) { return 2_000_000_000, 1 }
+func (tallMatrix) At(_, _ int) float64    { return 0 }
+
+func TestWriteTableStreamsItsValues(t *testing.T) {
+	disk := fullDisk(3)
+	if err := graph.WriteTable(&disk, nil, []string{"x"}, tallMatrix{}); !errors.Is(err, io.ErrShortWrite) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestWritersReportAFullDisk(t *testing.T) {

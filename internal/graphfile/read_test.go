@@ -239,13 +239,13 @@ func TestEndlessLine(t *testing.T) {
 // TestLargeFiles compares the parallel reader with a map, for each way in which
 // labels are numbered.
 func TestLargeFiles(t *testing.T) {
-	const n, arcs = 700, 4000
+	n, arcs := 700, trials()
 	for name, label := range map[string]func(v, row int) string{
 		"dense integers":     func(v, _ int) string { return fmt.Sprint(v) },
 		"scattered integers": func(v, _ int) string { return fmt.Sprint(37 * v) },
 		"huge integers":      func(v, _ int) string { return fmt.Sprint(int64(v) * 1e15) },
 		"text of any length": func(v, _ int) string { return strings.Repeat("x", v%20) + fmt.Sprint("0", v/20) },
-		"text turns up late": func(v, row int) string { return strings.Repeat("0", row/3000) + fmt.Sprint(v) },
+		"text turns up late": func(v, row int) string { return strings.Repeat("0", 4*row/(3*arcs)) + fmt.Sprint(v) },
 		"quoted line ends":   func(v, _ int) string { return fmt.Sprint("a,\n1,2,3\n", v) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -186,7 +186,7 @@ func WriteMatrixMarket(team *parallel.Team, w io.Writer, m *sparse.Matrix, label
 }
 
 // WriteTable is graph.WriteTable.
-func WriteTable(team *parallel.Team, w io.Writer, labels, columns []string, values *mat.Dense) error {
+func WriteTable(team *parallel.Team, w io.Writer, labels, columns []string, values mat.Matrix) error {
 	n, width := values.Dims()
 	if err := checkLabelCount(n, labels); err != nil {
 		return err
@@ -198,11 +198,14 @@ func WriteTable(team *parallel.Team, w io.Writer, labels, columns []string, valu
 	for _, name := range columns {
 		header.WriteString("," + cell(name))
 	}
-	fields := cells(team, n, labels)
 	return writeRows(team, w, header.String()+"\n", n, func(dst []byte, v int) []byte {
-		dst = append(dst, fields[v]...)
-		for _, value := range values.RawRowView(v) {
-			switch { // a spreadsheet would take +Inf and -Inf for formulas
+		if labels == nil {
+			dst = strconv.AppendInt(dst, int64(v), 10)
+		} else {
+			dst = append(dst, cell(labels[v])...)
+		}
+		for j := range width {
+			switch value := values.At(v, j); { // a spreadsheet would take +Inf and -Inf for formulas
 			case math.IsInf(value, 1):
 				dst = append(dst, ",1e999"...)
 			case math.IsInf(value, -1):
