@@ -13,14 +13,8 @@ import (
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
-const (
-	// sortWindow is the number of neighbouring rows that are sorted by length.
-	sortWindow = 1024
-	// renumberAfter is about the number of products that renumbering costs. An
-	// operator renumbers once its filters have spent as many, so easy problems
-	// never pay for it.
-	renumberAfter = 40
-)
+// sortWindow is the number of neighbouring rows that are sorted by length.
+const sortWindow = 1024
 
 // An operator multiplies by a diagonal matrix and then by one or two factors,
 // with the R of the first applied twice if another follows. It carries vectors
@@ -56,7 +50,7 @@ func (op *operator) Multiply(dst, src dense.Block) {
 
 // Filter sets dst to f of the matrix, which must be symmetric, times src.
 func (op *operator) Filter(dst, src dense.Block, f eigen.Chebyshev) {
-	if op.filtered < renumberAfter && op.filtered+f.Degree >= renumberAfter {
+	if due := op.renumberAfter(); op.filtered < due && op.filtered+f.Degree >= due {
 		op.renumber()
 	}
 	op.filtered += f.Degree
@@ -140,6 +134,15 @@ func (op *operator) store(dst dense.Block, buffer []float64, width int) {
 	op.team.Steady(op.Len(), dense.ChunkRows(op.Len()), func(_, lo, hi int) {
 		kernel.Deinterleave(dst.Band(lo, hi), buffer, width, op.position[lo:hi], op.out[lo:hi])
 	})
+}
+
+// renumberAfter returns about the number of products over which renumbering
+// pays. It waits until filters have spent as many, so easy problems are spared.
+func (op *operator) renumberAfter() int {
+	if op.Len() <= 1<<15 { // the vectors fit the second-level cache in any order
+		return 300
+	}
+	return 40
 }
 
 // renumber puts neighbours close together in memory, and within each window puts
