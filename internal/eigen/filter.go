@@ -110,7 +110,7 @@ func (s *lanczos) polynomialBelow(cut float64, st standing, last int) Chebyshev 
 	degree := s.bestDegree(f, st, last)
 	// The last pair must stand clear of the damped interval.
 	if f = s.damping(min(cut, s.merit(st.pairs[last].value)-f.Radius/(2*degree*degree))); f.Radius > 0 {
-		f.Degree = int(degree) | 1
+		f.Degree = (int(degree) - 1) | 1
 	}
 	return f
 }
