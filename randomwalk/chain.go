@@ -25,41 +25,52 @@ func withBackwardSteps(team *parallel.Team, m *sparse.Matrix, eta float64) (*spa
 }
 
 // withTeleport returns the chances of each step, with one more vertex through
-// which every jump passes. A chance too small for a float64 is left out.
+// which every jump passes. That vertex's row need not sum to 1, as the time
+// spent there is not part of the result.
 func withTeleport(team *parallel.Team, m *sparse.Matrix, teleport float64, targets []float64) *sparse.Matrix {
 	n := m.Len()
-	return sparse.Generate(team, n+1, true, func(v int, row *sparse.Row) {
-		switch {
-		case v == n:
-			addTargets(row, n, targets)
-		case m.Degree(v) == 0 || teleport == 1:
-			row.Add(int32(n), 1)
-		default:
-			unit, total := strength(m, v)
-			scale := (1 - teleport) / total
-			weights, chance := m.RowWeights(v), scale
-			for k, u := range m.Row(v) {
-				if weights != nil {
-					chance = scale * (weights[k] / unit)
-				}
-				if chance > 0 {
-					row.Add(u, chance)
-				}
-			}
-			row.Add(int32(n), teleport)
+	if teleport == 1 {
+		m = &sparse.Matrix{Start: make([]int, n+1)}
+	}
+	sizes := make([]int, n+2)
+	for v := range n {
+		if sizes[v+1] = m.Degree(v) + 1; targets == nil || targets[v] > 0 {
+			sizes[n+1]++
+		}
+	}
+	steps := sparse.Allocate(sizes, true)
+	team.For(n, vertexGrain, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			heads := steps.Row(v)
+			heads[copy(heads, m.Row(v))] = int32(n)
+			setChances(steps.RowWeights(v), m, v, teleport)
 		}
 	})
+	for v, arc := 0, steps.Start[n]; v < n; v++ {
+		weight := 1.0
+		if targets != nil {
+			weight = targets[v]
+		}
+		if weight > 0 {
+			steps.Col[arc], steps.Weight[arc] = int32(v), weight
+			arc++
+		}
+	}
+	return steps
 }
 
-// addTargets need not make its row sum to 1: that would only change how long
-// the walk waits at the extra vertex, which is not part of the result.
-func addTargets(row *sparse.Row, n int, targets []float64) {
-	for u := range n {
-		if targets == nil {
-			row.Add(int32(u), 1)
-		} else if targets[u] > 0 {
-			row.Add(int32(u), targets[u])
-		}
+// setChances fills in the chance of each arc of v, and last that of a jump.
+func setChances(chances []float64, m *sparse.Matrix, v int, teleport float64) {
+	unit, total := strength(m, v)
+	scale := (1 - teleport) / total
+	for k := range chances {
+		chances[k] = scale
+	}
+	for k, w := range m.RowWeights(v) {
+		chances[k] = max(scale*(w/unit), math.SmallestNonzeroFloat64) // an arc stays an arc
+	}
+	if chances[len(chances)-1] = teleport; total == 0 {
+		chances[0] = 1
 	}
 }
 

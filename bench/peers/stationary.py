@@ -35,13 +35,13 @@ def loosest(data, solve):
     """The call of solve at the loosest tolerance that reaches the accuracy."""
     graph, want = data.graph(), data.floats("pi")
     tolerance = 1e-6
-    while tolerance > 1e-15:
+    while tolerance > 1e-16:
         signal.setitimer(signal.ITIMER_REAL, data.limit)
         error = np.max(np.abs(answer(solve(graph, tolerance))["pi"] / want - 1))
         if error <= ACCURACY:
             break
         # The error falls about as fast as the tolerance.
-        tolerance = max(tolerance * np.clip(np.nan_to_num(ACCURACY / error / 2), 1e-6, 0.3), 1e-15)
+        tolerance = max(tolerance * np.clip(np.nan_to_num(ACCURACY / error / 2), 1e-6, 0.3), 1e-16)
     return lambda: answer(solve(graph, tolerance))
 
 
@@ -60,11 +60,22 @@ def superlu(data):
 
 def bicgstab(data):
     def solve(graph, tolerance):
-        # Adding the mean of x to every row removes the zero eigenvalue, and
+        # Adding the sum of x to one row removes the zero eigenvalue, and
         # converges faster than pinning one entry.
-        step, ones = walk(graph), np.ones(graph.shape[0])
-        matrix = linalg.LinearOperator(step.shape, lambda x: x - step @ x + x.mean(), dtype=float)
-        return linalg.bicgstab(matrix, ones, x0=ones, rtol=tolerance, maxiter=20_000)[0]
+        step, n = walk(graph), graph.shape[0]
+        row = np.argmax(np.diff(step.indptr))
+
+        def product(x):
+            y = x - step @ x
+            y[row] += x.sum()
+            return y
+
+        matrix, x, right = linalg.LinearOperator((n, n), product, dtype=float), np.ones(n), np.zeros(n)
+        right[row] = n
+        # A restart clears the rounding errors that would swamp the smallest entries.
+        for stage in sorted({max(tolerance, 1e-8), tolerance}, reverse=True):
+            x = linalg.bicgstab(matrix, right, x0=x, rtol=0, atol=stage * n**0.5, maxiter=20_000)[0]
+        return x
 
     return loosest(data, solve)
 
