@@ -92,25 +92,3 @@ func strength(m *sparse.Matrix, v int) (unit, total float64) {
 	}
 	return unit, total
 }
-
-// closedClass returns the one strong component that no arc leaves, or an error
-// that lists them if there are more.
-func closedClass(m *sparse.Matrix) ([]int32, error) {
-	label, count := m.StrongComponents()
-	open := make([]bool, count)
-	for v, c := range label {
-		open[c] = open[c] || slices.ContainsFunc(m.Row(v), func(u int32) bool { return label[u] != c })
-	}
-	members, _ := sparse.Group(label, count)
-	closed := slices.DeleteFunc(members, func(class []int32) bool { return open[label[class[0]]] })
-	if len(closed) == 1 {
-		return closed[0], nil
-	}
-	classes := make([][]int, len(closed))
-	for c, class := range closed {
-		for _, v := range class {
-			classes[c] = append(classes[c], int(v))
-		}
-	}
-	return nil, &ClosedClassesError{Classes: classes}
-}

@@ -102,30 +102,21 @@ func (w *walk) addOptionalSteps() (err error) {
 	return nil
 }
 
-// solve hopes that the walk is irreducible, which is cheaper to confirm than
-// its classes are to find.
+// solve works on the closed class. The solver's x is π over the weight out.
 func (w *walk) solve() (*Result, error) {
 	moves := w.steps.WithoutLoops(w.team)
-	result, err := w.solveClass(moves, nil)
-	if !errors.Is(err, multilevel.ErrReducible) {
-		return result, err
-	}
-	class, err := closedClass(moves)
+	class, err := w.closedClass(moves)
 	if err != nil {
 		return nil, err
 	}
-	return w.solveClass(moves.Induced(w.team, class), class)
-}
-
-// solveClass takes the moves within a class, whose vertices are nil if it has
-// them all. The solver's x is π over the weight out of each vertex.
-func (w *walk) solveClass(moves *sparse.Matrix, class []int32) (*Result, error) {
+	if class != nil {
+		moves = moves.Induced(w.team, class)
+	}
 	solution, err := multilevel.Solve(w.team, moves, multilevel.Options{
 		Tolerance:     w.options.Tolerance,
 		MaxIterations: w.options.MaxIterations,
 		LogStart:      w.logStart(moves.Len(), class),
-		Irreducible:   class != nil || w.options.Teleport > 0 && w.options.TeleportTo == nil,
-		Mixes:         w.options.Teleport >= 0.01,
+		Mixes:         w.options.Teleport >= 0.01, // jumps bypass every bottleneck
 		Meter:         w.meter,
 	})
 	if err != nil {
@@ -150,6 +141,7 @@ func (w *walk) solveClass(moves *sparse.Matrix, class []int32) (*Result, error) 
 	return result, nil
 }
 
+// member returns the ith vertex of a class, which is nil if it has them all.
 func member(class []int32, i int) int {
 	if class == nil {
 		return i

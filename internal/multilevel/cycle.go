@@ -123,12 +123,11 @@ func (h *hierarchy) visit(l *level, allowance float64) error {
 }
 
 func (l *level) solveExactly() error {
-	// The chain is irreducible, so any failure but a cancellation is an underflow.
-	if l.exact.solve(l.team, l.arithmetic, l.out.Weight) == nil && l.exact.store(l.arithmetic, l.x, l.busiest()) {
-		return nil
-	}
-	if err := l.team.Err(); err != nil {
+	if err := l.exact.solve(l.team, l.arithmetic, l.out.Weight); err != nil {
 		return err
 	}
-	return errRange
+	if !l.exact.store(l.arithmetic, l.x, l.busiest()) {
+		return errRange
+	}
+	return nil
 }

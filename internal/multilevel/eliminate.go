@@ -27,7 +27,7 @@ type elimination struct {
 }
 
 // planElimination returns nil if eliminating takes more than budget
-// multiplications, or if some vertex cannot be reached from another.
+// multiplications. The chain is irreducible.
 func planElimination(arcs *sparse.Matrix, budget float64) *elimination {
 	n := arcs.Len()
 	width := int(2.5 * math.Sqrt(budget/float64(n)))
@@ -72,8 +72,7 @@ func (e *elimination) measure(budget float64) bool {
 const pivotCost = 16
 
 // solve leaves the solution in e.x, for the given rates (nil if all are 1). It
-// returns errRange if linear arithmetic might have underflowed, and
-// ErrReducible if some vertex cannot reach the last.
+// returns errRange if linear arithmetic might have underflowed.
 func (e *elimination) solve(team *parallel.Team, a arithmetic, rates []float64) error {
 	fill(e.row, a.zero())
 	for i := range e.order {
@@ -84,11 +83,9 @@ func (e *elimination) solve(team *parallel.Team, a arithmetic, rates []float64) 
 		if !e.reroute(a, i) || !e.normalize(a, i) {
 			return errRange
 		}
-		if e.leave[i] == a.zero() && i < len(e.order)-1 {
-			return ErrReducible
-		}
 	}
-	return e.substitute(a)
+	e.substitute(a)
+	return nil
 }
 
 func (e *elimination) lowerRow(i int) []float64 { return e.lower[e.lowerStart[i]:e.lowerStart[i+1]] }
@@ -134,10 +131,7 @@ func (e *elimination) normalize(a arithmetic, i int) (safe bool) {
 	upper, zero := e.upperRow(i), a.zero()
 	onward := e.row[i+1:][:len(upper)]
 	total := a.sum(onward)
-	if e.leave[i] = total; total == zero {
-		return true
-	}
-	safe = a.holds(total)
+	e.leave[i], safe = total, a.holds(total) || i == len(e.order)-1
 	inverse := a.div(a.one(), total)
 	for t, rate := range onward {
 		upper[t], onward[t] = a.mul(rate, inverse), zero
@@ -147,14 +141,11 @@ func (e *elimination) normalize(a arithmetic, i int) (safe bool) {
 }
 
 // substitute puts the vertices back, last first, each in balance with the rest.
-func (e *elimination) substitute(a arithmetic) error {
+func (e *elimination) substitute(a arithmetic) {
 	n := len(e.x)
 	clear(e.x)
 	e.x[n-1], e.leave[n-1] = wide{value: 1}, a.one()
 	for i := n - 1; i >= 0; i-- {
-		if e.x[i].value == 0 {
-			return ErrReducible
-		}
 		xi := e.x[i].normal().div(a.widen(e.leave[i])).normal()
 		e.x[i] = xi
 		lower := e.lowerRow(i)
@@ -167,7 +158,6 @@ func (e *elimination) substitute(a arithmetic) error {
 			}
 		}
 	}
-	return nil
 }
 
 // store writes the solution in units of its entry for the vertex unit, and

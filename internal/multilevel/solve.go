@@ -9,10 +9,6 @@ import (
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
-// ErrReducible says that some vertex may be unable to reach another. Solve only
-// looks briefly: the caller must find a closed class and call it on that.
-var ErrReducible = errors.New("the chain may be reducible")
-
 // errRange says that the work must go on in logarithms.
 var errRange = errors.New("a number left the range of linear arithmetic")
 
@@ -21,7 +17,6 @@ type Options struct {
 	Tolerance     float64   // on the relative error of every entry; 1e-6
 	MaxIterations int       // 1,000
 	LogStart      []float64 // the logarithm of a first guess, finite
-	Irreducible   bool      // the caller knows that every vertex reaches every other
 	Mixes         bool      // the caller knows that there is no bottleneck
 	Meter         *parallel.Meter
 }
@@ -35,13 +30,10 @@ type Solution struct {
 }
 
 // Solve returns the x that balances the flows of a chain with the given rates:
-// x_i Σ_j m_ij = Σ_j x_j m_ji. The canonical m has no loops and is not empty.
+// x_i Σ_j m_ij = Σ_j x_j m_ji. The canonical m is irreducible and has no loops.
 func Solve(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
 	opt.Tolerance, opt.MaxIterations = cmp.Or(opt.Tolerance, 1e-6), cmp.Or(opt.MaxIterations, 1000)
 	if m.IsSymmetric(team) {
-		if _, count := m.WeakComponents(team); count > 1 {
-			return nil, ErrReducible
-		}
 		return &Solution{X: slices.Repeat([]float64{1}, m.Len())}, nil
 	}
 	// Iterating costs about as much as this many multiplications.
@@ -79,9 +71,6 @@ func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solu
 		order = m.LocalOrder()
 		m, opt.LogStart = relabel(team, m, order), pick(opt.LogStart, order)
 	}
-	if !opt.Irreducible && !plainlyIrreducible(team, m) {
-		return nil, ErrReducible
-	}
 	it := newIteration(team, m, opt)
 	if err := it.run(expands); err != nil {
 		return nil, err
@@ -105,4 +94,26 @@ func pick(values []float64, order []int32) (picked []float64) {
 		picked = append(picked, values[order[i]])
 	}
 	return picked
+}
+
+// relabel is Permute without sorting the rows, which would take most of its time.
+func relabel(team *parallel.Team, m *sparse.Matrix, order []int32) *sparse.Matrix {
+	position, sizes := make([]int32, len(order)), make([]int, len(order)+1)
+	team.For(len(order), 4*vectorGrain, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			position[order[i]], sizes[i+1] = int32(i), m.Degree(int(order[i]))
+		}
+	})
+	out := sparse.Allocate(sizes, m.Weight != nil)
+	team.For(len(order), vectorGrain/2, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(out.Row(i), m.Row(int(order[i])))
+			copy(out.RowWeights(i), m.RowWeights(int(order[i])))
+		}
+		heads := out.Col[out.Start[lo]:out.Start[hi]]
+		for k, u := range heads {
+			heads[k] = position[u]
+		}
+	})
+	return out
 }
