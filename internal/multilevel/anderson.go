@@ -49,11 +49,7 @@ func newMixer(l *level, depth int) *mixer {
 }
 
 func (m *mixer) eachChunk(body func(part *tally, lo, hi int)) {
-	m.team.For(m.n, 4*mixGrain, func(_, first, end int) {
-		for lo := first; lo < end; lo += mixGrain {
-			body(&m.parts[lo/mixGrain], lo, min(lo+mixGrain, end))
-		}
-	})
+	inShares(m.team, len(m.parts), 4, func(p int) { body(&m.parts[p], p*mixGrain, min((p+1)*mixGrain, m.n)) })
 }
 
 // tallyChunks is eachChunk, after which it adds up the parts.

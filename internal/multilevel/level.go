@@ -69,3 +69,14 @@ func (l *level) totalRates(lo, hi int) (safe bool) {
 	}
 	return safe
 }
+
+// inShares calls body on each of count chunks, in one run of at least the given
+// length for each worker. A worker then mostly meets the same vertices in every
+// loop, and finds them in its own cache.
+func inShares(team *parallel.Team, count, least int, body func(chunk int)) {
+	team.For(count, max(least, parallel.Chunks(count, team.Size())), func(_, first, end int) {
+		for chunk := first; chunk < end; chunk++ {
+			body(chunk)
+		}
+	})
+}

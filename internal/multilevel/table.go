@@ -196,20 +196,18 @@ func (t *table) inPhases(team *parallel.Team, buffer []float64, update func(bund
 		lo = (k*phases + phase) << t.shift
 		return lo, min(lo+1<<t.shift, t.n)
 	}
-	work := func(_, k, _ int) {
+	work := func(k int) {
 		lo, hi := bounds(k)
 		copy(draft[lo:hi], live[lo:hi])
 		update(t.block(lo))
 	}
-	publish := func(_, first, end int) {
-		for k := first; k < end; k++ {
-			lo, hi := bounds(k)
-			copy(live[lo:hi], draft[lo:hi])
-		}
+	publish := func(k int) {
+		lo, hi := bounds(k)
+		copy(live[lo:hi], draft[lo:hi])
 	}
 	for phase = range phases {
 		count := parallel.Chunks(len(t.blocks)-1-phase, phases)
-		team.For(count, 1, work)
-		team.For(count, 8192>>t.shift, publish)
+		inShares(team, count, 1, work)
+		inShares(team, count, 1, publish)
 	}
 }

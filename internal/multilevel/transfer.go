@@ -1,16 +1,21 @@
 package multilevel
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+)
 
 // restrict sets the coarse rates from the current solution, and the coarse
 // solution to 1.
 func (l *level) restrict() error {
 	c, coarse := l.down, l.down.coarse
 	var unsafe atomic.Bool
-	l.team.For(c.count, c.grain, func(_, lo, hi int) {
+	inShares(l.team, len(c.pieces), 3, func(p int) {
+		lo, hi := p*c.grain, min((p+1)*c.grain, c.count)
 		first, end := coarse.out.Start[lo], coarse.out.Start[hi]
 		rates := coarse.out.Weight[first:end]
-		l.sumTerms(rates, &c.pieces[lo/c.grain])
+		l.sumTerms(rates, &c.pieces[p])
 		if !coarse.totalRates(lo, hi) {
 			unsafe.Store(true)
 		}
@@ -64,7 +69,7 @@ func (l *level) correct(boost float64) {
 			}
 		})
 	}
-	l.team.For(l.n, 4*vectorGrain, func(_, lo, hi int) {
+	l.team.For(l.n, max(vectorGrain, parallel.Chunks(l.n, l.team.Size())), func(_, lo, hi int) {
 		a, x := l.arithmetic, l.x[lo:hi]
 		for i, group := range l.down.group[lo:hi] {
 			x[i] = a.mul(x[i], factor[group])
