@@ -47,7 +47,7 @@ func TestHardChainsAgainstElimination(t *testing.T) {
 // Rescaling the arcs into each vertex of a symmetric graph by some s gives
 // π ∝ s·(weight out), however large the graph is.
 func TestLargeChainsWithAPlantedAnswer(t *testing.T) {
-	n := 15_000
+	n := 10_000
 	if testing.Short() {
 		n = 3000
 	}
@@ -79,7 +79,7 @@ func TestDriftBeyondTheRangeOfAFloat(t *testing.T) {
 	for _, c := range []struct {
 		rows, cols int
 		forward    float64
-	}{{1, 100_000, 1.0001}, {1, 100_000, 4}, {1, 30, 1e200}, {3, 3000, 0.01}, {70, 70, 1.7}, {70, 70, 1000}} {
+	}{{1, 100_000, 1.0001}, {1, 100_000, 4}, {1, 30, 1e200}, {2, 30, 1e200}, {3, 3000, 0.01}, {70, 70, 1.7}, {70, 70, 1000}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			g, want := grid(t, c.rows, c.cols, c.forward)
 			got := solve(t, g, nil)

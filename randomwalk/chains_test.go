@@ -102,7 +102,9 @@ var hardChains = map[string]chainFamily{
 	"two wells":     twoWells,
 	"deep valley":   deepValley,
 	"hubs":          hubs,
-	"drifting tree": driftingTree,
+	"tree":          driftingTree(0),
+	"thick tree":    driftingTree(0.1),
+	"whiskers":      whiskers,
 }
 
 type chainFamily = func(tb testing.TB, n int, rng *rand.Rand) *graph.CSR
@@ -180,15 +182,18 @@ func deepValley(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
 	return b.graph(tb, n)
 }
 
-// hubs are stars whose centres alone are linked.
+// hubs are fans whose centres alone are linked.
 func hubs(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
 	tb.Helper()
 	const count = 3
+	last := [count]int{0, 1, 2}
 	var b builder
 	for v := count; v < n; v++ {
 		hub := rng.IntN(count)
 		b.add(v, hub, 1)
+		b.add(v, last[hub], 1)
 		b.add(hub, v, 1)
+		last[hub] = v
 	}
 	for hub := range count {
 		b.add(hub, (hub+1)%count, 1+rng.Float64())
@@ -196,14 +201,32 @@ func hubs(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
 	return b.graph(tb, n)
 }
 
-// driftingTree has a well at each leaf and a pass at each fork.
-func driftingTree(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
+// driftingTree has a well at each leaf and a pass at each fork. Shortcuts to
+// grandparents keep its branches from being solved in closed form.
+func driftingTree(shortcut float64) chainFamily {
+	return func(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
+		tb.Helper()
+		var b builder
+		parent := make([]int, n)
+		for v := 1; v < n; v++ {
+			parent[v] = v - 1 - rng.IntN(min(v, 150))
+			b.add(parent[v], v, 4)
+			b.add(v, parent[v], 1)
+			b.add(v, parent[parent[v]], shortcut)
+		}
+		return b.graph(tb, n)
+	}
+}
+
+// whiskers hangs trees from an expander.
+func whiskers(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
 	tb.Helper()
 	var b builder
-	for v := 1; v < n; v++ {
-		parent := v - 1 - rng.IntN(min(v, 150))
-		b.add(parent, v, 4)
-		b.add(v, parent, 1)
+	b.expander(rng, 0, 2*n/3)
+	for v := 2 * n / 3; v < n; v++ {
+		anchor := v - 1 - rng.IntN(20)
+		b.add(anchor, v, 1+9*rng.Float64())
+		b.add(v, anchor, 1)
 	}
 	return b.graph(tb, n)
 }

@@ -126,7 +126,7 @@ func (l *level) solveExactly() error {
 	if err := l.exact.solve(l.team, l.arithmetic, l.out.Weight); err != nil {
 		return err
 	}
-	if !l.exact.store(l.arithmetic, l.x, l.busiest()) {
+	if !storeWides(l.arithmetic, l.x, l.exact.x, l.exact.x[l.busiest()]) {
 		return errRange
 	}
 	return nil

@@ -1,6 +1,7 @@
 // Package multilevel finds the stationary vector of an irreducible Markov
 // chain, with a small relative error in every entry.
 //
+// Trees that hang from the chain are solved in closed form.
 // A chain that is small, or long and thin, is solved by elimination. One that
 // mixes fast needs only Gauss–Seidel sweeps. For the rest, sweeps alternate with
 // corrections from a hierarchy of smaller chains, whose vertices are groups of

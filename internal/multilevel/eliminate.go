@@ -23,7 +23,7 @@ type elimination struct {
 	upper                  []float64 // the chance of each step from i when i is removed
 	leave                  []float64 // the total rate from i when i is removed
 	row                    []float64
-	x                      []wide
+	inflow, x              []wide // by position, and by vertex
 }
 
 // planElimination returns nil if eliminating takes more than budget
@@ -44,7 +44,7 @@ func planElimination(arcs *sparse.Matrix, budget float64) *elimination {
 		return nil
 	}
 	e.lower, e.upper = make([]float64, e.lowerStart[n]), make([]float64, e.upperStart[n])
-	e.leave, e.row, e.x = make([]float64, n), make([]float64, n), make([]wide, n)
+	e.leave, e.row, e.inflow, e.x = make([]float64, n), make([]float64, n), make([]wide, n), make([]wide, n)
 	return e
 }
 
@@ -143,13 +143,13 @@ func (e *elimination) normalize(a arithmetic, i int) (safe bool) {
 // substitute puts the vertices back, last first, each in balance with the rest.
 func (e *elimination) substitute(a arithmetic) {
 	n := len(e.x)
-	clear(e.x)
-	e.x[n-1], e.leave[n-1] = wide{value: 1}, a.one()
+	clear(e.inflow)
+	e.inflow[n-1], e.leave[n-1] = wide{value: 1}, a.one()
 	for i := n - 1; i >= 0; i-- {
-		xi := e.x[i].normal().div(a.widen(e.leave[i])).normal()
-		e.x[i] = xi
+		xi := e.inflow[i].normal().div(a.widen(e.leave[i])).normal()
+		e.x[e.order[i]] = xi
 		lower := e.lowerRow(i)
-		inflow := e.x[i-len(lower) : i]
+		inflow := e.inflow[i-len(lower) : i]
 		for j, rate := range lower {
 			if a == linear && inflow[j].exponent == xi.exponent {
 				inflow[j].value += xi.value * rate
@@ -158,27 +158,4 @@ func (e *elimination) substitute(a arithmetic) {
 			}
 		}
 	}
-}
-
-// store writes the solution in units of its entry for the vertex unit, and
-// reports whether the arithmetic holds it.
-func (e *elimination) store(a arithmetic, dst []float64, unit int) (safe bool) {
-	scale := e.x[e.position[unit]]
-	safe = true
-	for i, v := range e.order {
-		dst[v] = e.x[i].div(scale).in(a)
-		safe = safe && a.holds(dst[v])
-	}
-	return safe
-}
-
-// peak returns a vertex whose entry is within a float64's range of the largest.
-func (e *elimination) peak() int {
-	best := 0
-	for i, x := range e.x {
-		if x.exponent > e.x[best].exponent {
-			best = i
-		}
-	}
-	return int(e.order[best])
 }

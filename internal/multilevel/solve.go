@@ -33,6 +33,13 @@ type Solution struct {
 // x_i Σ_j m_ij = Σ_j x_j m_ji. The canonical m is irreducible and has no loops.
 func Solve(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
 	opt.Tolerance, opt.MaxIterations = cmp.Or(opt.Tolerance, 1e-6), cmp.Or(opt.MaxIterations, 1000)
+	if pendants, rest := findPendants(m); pendants != nil {
+		return solveAroundPendants(team, m, pendants, rest, opt)
+	}
+	return solveCore(team, m, opt)
+}
+
+func solveCore(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
 	if m.IsSymmetric(team) {
 		return &Solution{X: slices.Repeat([]float64{1}, m.Len())}, nil
 	}
@@ -51,11 +58,8 @@ func solveExactly(team *parallel.Team, e *elimination, rates []float64) (*Soluti
 	if err != nil {
 		return nil, err
 	}
-	s := &Solution{X: make([]float64, len(e.x))}
-	if peak := e.peak(); !e.store(linear, s.X, peak) {
-		s.Logs = true
-		e.store(logarithmic, s.X, peak)
-	}
+	s := new(Solution)
+	s.X, s.Logs = narrow(e.x)
 	return s, nil
 }
 
@@ -90,8 +94,10 @@ func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solu
 
 // pick returns values in the given order, or nil if there are none.
 func pick(values []float64, order []int32) (picked []float64) {
-	for i := range values {
-		picked = append(picked, values[order[i]])
+	if values != nil {
+		for _, v := range order {
+			picked = append(picked, values[v])
+		}
 	}
 	return picked
 }

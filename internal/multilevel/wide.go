@@ -1,6 +1,9 @@
 package multilevel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	wideBase = 0x1p256
@@ -63,4 +66,25 @@ func (w wide) in(a arithmetic) float64 {
 		return w.float()
 	}
 	return math.Log(w.value) + float64(w.exponent)*logBase
+}
+
+// narrow returns normal wides, up to a factor, as plain numbers if linear
+// arithmetic holds them and else as logarithms, most precise for the largest.
+func narrow(x []wide) (values []float64, logs bool) {
+	unit := wide{value: 1, exponent: slices.MaxFunc(x, func(v, w wide) int { return v.exponent - w.exponent }).exponent}
+	values = make([]float64, len(x))
+	if storeWides(linear, values, x, unit) {
+		return values, false
+	}
+	return values, storeWides(logarithmic, values, x, unit)
+}
+
+// storeWides writes x/unit, and reports whether the arithmetic holds it.
+func storeWides(a arithmetic, dst []float64, x []wide, unit wide) (safe bool) {
+	for i := range x {
+		if dst[i] = x[i].div(unit).in(a); !a.holds(dst[i]) {
+			return false
+		}
+	}
+	return true
 }

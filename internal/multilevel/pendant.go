@@ -1,0 +1,90 @@
+package multilevel
+
+import (
+	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
+
+// A pendant is a vertex whose only arcs lead to and from its anchor. As much
+// flows one way as the other, so removing it leaves the rest in balance, and
+// its own entry follows from its anchor's. Removing pendants in turn clears all
+// the trees that hang from a graph, where iterating is at its slowest.
+type pendant struct {
+	vertex, anchor int32
+	in, out        float64 // the rates from and to the anchor
+}
+
+// findPendants returns them in an order in which they can be removed, and the
+// vertices that remain. It returns nil if too little would be gained.
+func findPendants(m *sparse.Matrix) (pendants []pendant, rest []int32) {
+	n := m.Len()
+	var leaves []int32
+	for v := range n {
+		if m.Degree(v) == 1 {
+			leaves = append(leaves, int32(v))
+		}
+	}
+	if leaves == nil {
+		return nil, nil
+	}
+	// A removed vertex has no arcs left; a pendant has two.
+	arcsLeft := make([]uint32, n)
+	for v := range arcsLeft {
+		arcsLeft[v] = uint32(m.Degree(v))
+	}
+	for _, u := range m.Col {
+		arcsLeft[u]++
+	}
+	longest := 0
+	for _, v := range leaves {
+		before := len(pendants)
+		pendants = peel(m, arcsLeft, v, pendants)
+		longest = max(longest, len(pendants)-before)
+	}
+	if len(pendants) <= n/10 && longest < 16 {
+		return nil, nil
+	}
+	for v, count := range arcsLeft {
+		if count > 0 {
+			rest = append(rest, int32(v))
+		}
+	}
+	if rest == nil { // a tree
+		rest = append(rest, pendants[len(pendants)-1].anchor)
+	}
+	return pendants, rest
+}
+
+// peel removes v if it is a pendant, then its anchor if that has become one, and so on.
+func peel(m *sparse.Matrix, arcsLeft []uint32, v int32, pendants []pendant) []pendant {
+	for arcsLeft[v] == 2 {
+		out := m.Start[v] + slices.IndexFunc(m.Row(int(v)), func(u int32) bool { return arcsLeft[u] > 0 })
+		anchor := m.Col[out]
+		in, ok := m.Find(int(anchor), int(v))
+		if !ok {
+			break
+		}
+		pendants = append(pendants, pendant{v, anchor, m.WeightAt(in), m.WeightAt(out)})
+		arcsLeft[v], arcsLeft[anchor], v = 0, arcsLeft[anchor]-2, anchor
+	}
+	return pendants
+}
+
+func solveAroundPendants(team *parallel.Team, m *sparse.Matrix, pendants []pendant, rest []int32, opt Options) (*Solution, error) {
+	opt.LogStart = pick(opt.LogStart, rest)
+	s, err := solveCore(team, m.Induced(team, rest), opt)
+	if err != nil {
+		return nil, err
+	}
+	x := make([]wide, m.Len())
+	for i, v := range rest {
+		x[v] = arithmetic(s.Logs).widen(s.X[i]).normal()
+	}
+	for _, p := range slices.Backward(pendants) {
+		x[p.vertex] = x[p.anchor].mul(wide{value: p.in}.normal()).div(wide{value: p.out}.normal()).normal()
+	}
+	s.X, s.Logs = narrow(x)
+	return s, nil
+}
