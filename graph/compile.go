@@ -41,7 +41,8 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
-	m := &sparse.Matrix{Start: make([]int, n+1)}
+	// Len alone is trusted with little memory; the rest comes as arcs do.
+	m := &sparse.Matrix{Start: make([]int, 0, min(n, 1<<24)+1)}
 	weighted, _ := g.(Weighted)
 	var (
 		heads   []int
@@ -49,6 +50,11 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 	)
 	for v := range n {
 		heads = g.AppendOut(heads[:0], v)
+		if len(heads) > 0 {
+			startRow(m, v)
+		} else if err := checkSpare(v+1, len(m.Col)); err != nil {
+			return nil, err
+		}
 		m.Col = grow(m.Col, len(heads))
 		for _, u := range heads {
 			if !isVertex(u, n) {
@@ -56,7 +62,6 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 			}
 			m.Col = append(m.Col, int32(u))
 		}
-		m.Start[v+1] = len(m.Col)
 		if weighted != nil {
 			weights = weighted.AppendWeights(weights[:0], v)
 			if err := checkRowWeights(v, heads, weights); err != nil {
@@ -65,7 +70,16 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 			m.Weight = append(grow(m.Weight, len(weights)), weights...)
 		}
 	}
+	startRow(m, n)
 	return m, nil
+}
+
+// startRow starts row v, and the empty rows before it, at the end of m's arcs.
+func startRow(m *sparse.Matrix, v int) {
+	m.Start = grow(m.Start, v+1-len(m.Start))
+	for len(m.Start) <= v {
+		m.Start = append(m.Start, len(m.Col))
+	}
 }
 
 // grow makes room for more entries by doubling, which copies a long slice far

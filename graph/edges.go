@@ -22,6 +22,9 @@ func FromEdges[I constraints.Integer](n int, from, to []I, weights []float64) (*
 	if err := checkLengths(len(from), len(to), weights); err != nil {
 		return nil, err
 	}
+	if err := checkSpare(n, len(from)); err != nil {
+		return nil, err
+	}
 	team := fullTeam()
 	defer team.Close()
 	err := team.Try(len(from), checkGrain, func(_, lo, hi int) error {

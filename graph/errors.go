@@ -26,6 +26,21 @@ func checkSize(n int) error {
 	return nil
 }
 
+// maxSpare is the most vertices beyond those that the arcs could touch. They
+// take 1 GiB, and more are a sign that sparse IDs were taken for vertex numbers.
+const maxSpare = 1 << 27
+
+func checkSpare(n, arcs int) error {
+	if n-maxSpare > 2*arcs {
+		return spareError(n, arcs)
+	}
+	return nil
+}
+
+func spareError(n, arcs int) error {
+	return fault.Newf(ErrTooLarge, "graph: %d vertices have only %d arcs, so more than the limit of %d have none; number them without gaps, or use FromKeys", n, arcs, maxSpare)
+}
+
 // isVertex reports whether 0 ≤ v < n. A negative v wraps to a huge value.
 func isVertex[I constraints.Integer](v I, n int) bool { return uint64(v) < uint64(n) }
 

@@ -38,11 +38,25 @@ func TestAdaptersRefuseBadInput(t *testing.T) {
 		"arc 0→-2":            errorOf(graph.FromPaddedLists([][]int8{{-2}})),
 		"2×3":                 errorOf(graph.FromMatrix(mat.NewDense(2, 3, nil))),
 		"matrix is nil":       errorOf(graph.FromMatrix((*mat.Dense)(nil))),
+		"adjacency matrix is": errorOf(graph.FromMatrix((*mat.Dense)(nil).T())),
 		"gonum graph is nil":  errorOf(graphOnly(graph.FromGonum((*simple.DirectedGraph)(nil)))),
 		"NaN":                 errorOf(graphOnly(graph.FromKeys([]float64{1}, []float64{math.NaN()}, nil))),
 		"cannot be compared":  errorOf(graphOnly(graph.FromKeys([]any{1}, []any{one}, nil))),
 		"from has 1":          errorOf(graphOnly(graph.FromKeys(one, nil, nil))),
 	})
+}
+
+func TestAHugeCountClaimsNoMemory(t *testing.T) {
+	const n = 2_000_000_000
+	checkErrors(t, graph.ErrTooLarge, map[string]error{
+		"only 1 arcs": errorOf(graph.FromEdges(n, []int{0}, []int{n - 1}, nil)),
+	})
+	checkErrors(t, graph.ErrInvalid, map[string]error{
+		"arc 0→-1": errorOf(graph.Compile(arcList{n: n, from: []int{0}, to: []int{-1}})),
+	})
+	if !testing.Short() {
+		checkErrors(t, graph.ErrTooLarge, map[string]error{"only 0 arcs": errorOf(graph.Compile(arcList{n: n}))})
+	}
 }
 
 // takingAGraph holds every call that takes only a Graph.

@@ -9,6 +9,10 @@ import (
 
 // MaxVertices is the most vertices that a graph can have, 2³¹ − 2. Only memory
 // limits the number of arcs.
+//
+// So that a wrong count cannot claim much memory, [FromEdges], [FromMatrix] and
+// [Compile] also give [ErrTooLarge] for over 2²⁷ vertices more than twice the
+// arcs. Compile counts both as it reads them.
 const MaxVertices = sparse.MaxVertices
 
 // A Graph is a directed graph on the vertices 0 to Len()-1. An undirected graph

@@ -9,7 +9,8 @@ import (
 
 // Options tunes the builders and samplers. Nil and zero fields are the defaults.
 type Options struct {
-	// Workers is the number of threads; 0 means GOMAXPROCS. It changes no result.
+	// Workers is the number of goroutines. The default is GOMAXPROCS. Results
+	// do not depend on it.
 	Workers int
 	// Progress, if set, receives the fraction of each stage that is done, one
 	// call at a time.
