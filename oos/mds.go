@@ -78,6 +78,9 @@ func newMDS(r *mds.Result, reconstruct bool) (*MDS, error) {
 	svd.UTo(&u)
 	svd.VTo(&v)
 	values := svd.Values(nil)
+	if values[0] > 0 && values[0] < 1/farthest {
+		return nil, fault.Invalidf("oos: the layout is only %v wide; scale it up, to at least %v", values[0], 1/farthest)
+	}
 	for axis, value := range values {
 		direction := mat.Col(m.axes.RawRowView(axis), axis, &v)
 		sign := math.Copysign(1, floats.Max(direction)+floats.Min(direction))
@@ -166,13 +169,18 @@ func (m *MDS) EmbedAll(ctx context.Context, distances mat.Matrix, opt *Options) 
 		return nil, fault.Invalidf("oos: the matrix of distances is nil")
 	}
 	rows, cols := distances.Dims()
-	if rows == 0 {
-		cols = m.Len()
+	if rows <= 0 {
+		rows, cols = 0, m.Len()
 	}
 	if err := m.check(cols); err != nil {
 		return nil, err
 	}
 	stored, _ := distances.(*mat.Dense)
+	if stored == nil { // a view may claim any number of rows
+		if err := fault.Afford(float64(rows)*float64(m.Dim()), fault.FixedLimit, "oos: the positions", "pass a *mat.Dense, or fewer rows"); err != nil {
+			return nil, err
+		}
+	}
 	return embedAll(ctx, rows, m.Dim(), 1+(1<<15)/(cols+64), opt, func(_, i int, dst []float64) error {
 		if stored == nil {
 			return m.embed(dst, mat.Row(nil, i, distances))

@@ -192,3 +192,21 @@ func FuzzMDS(f *testing.F) {
 		}
 	})
 }
+
+// endless is a view with more rows than memory could hold positions for.
+type endless struct{ mat.Matrix }
+
+func (endless) Dims() (rows, cols int) { return math.MaxInt, 2 }
+
+func TestMDSRefusesExtremeSizes(t *testing.T) {
+	layout := func(x float64) *mds.Result {
+		return &mds.Result{Coords: mat.NewDense(2, 1, []float64{-x, x}), MeanSquares: []float64{2 * x * x, 2 * x * x}}
+	}
+	if _, err := oos.ProjectMDS(layout(5e-324)); !errors.Is(err, oos.ErrInvalid) {
+		t.Errorf("a layout too narrow to invert gave %v", err)
+	}
+	m := testkit.Must(oos.ProjectMDS(layout(1)))(t)
+	if _, err := m.EmbedAll(t.Context(), endless{}, nil); !errors.Is(err, oos.ErrTooLarge) {
+		t.Errorf("an endless batch gave %v", err)
+	}
+}
