@@ -108,7 +108,7 @@ func (j *joiner) degree(marks []mark, v int) int {
 	}
 	degree := j.out.Degree(v)
 	for _, u := range j.in.Row(v) {
-		degree += bit(marks[u].tail != tail)
+		degree += sparse.Bit(marks[u].tail != tail)
 	}
 	return degree
 }
@@ -135,7 +135,7 @@ func (j *joiner) fill(marks []mark, v int, heads []int32, lengths []float64) {
 		} else {
 			length = theirs[i]
 		}
-		alone := int32(bit(marks[u].tail != tail))
+		alone := int32(sparse.Bit(marks[u].tail != tail))
 		at := marks[u].at + (size-marks[u].at)&-alone
 		shorter := min(math.Float64bits(length)&^signBit, math.Float64bits(lengths[at])&^signBit|uint64(-int64(alone)))
 		heads[at], lengths[at] = u-first, math.Float64frombits(shorter)
@@ -145,10 +145,3 @@ func (j *joiner) fill(marks []mark, v int, heads []int32, lengths []float64) {
 
 // Without the sign that −0 has, the bits of lengths order as the lengths do.
 const signBit = 1 << 63
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

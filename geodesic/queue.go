@@ -1,6 +1,10 @@
 package geodesic
 
-import "math"
+import (
+	"math"
+
+	"github.com/latentgraph/latentgraph/internal/sparse"
+)
 
 // fanOut is the number of children of a node of the queue: they fill one cache line.
 const fanOut = 4
@@ -76,6 +80,6 @@ func (q *queue) pop() int32 {
 }
 
 func smallest(e *[fanOut]entry) int {
-	left, right := bit(e[1].key < e[0].key), 2+bit(e[3].key < e[2].key)
-	return left + (right-left)&-bit(min(e[2].key, e[3].key) < min(e[0].key, e[1].key))
+	left, right := sparse.Bit(e[1].key < e[0].key), 2+sparse.Bit(e[3].key < e[2].key)
+	return left + (right-left)&-sparse.Bit(min(e[2].key, e[3].key) < min(e[0].key, e[1].key))
 }

@@ -41,9 +41,9 @@ func Common(a, b []int32) int {
 	common := 0
 	for i, j := 0, 0; i < len(a) && j < len(b); {
 		x, y := a[i], b[j]
-		common += bit(x == y)
-		i += bit(x <= y)
-		j += bit(y <= x)
+		common += Bit(x == y)
+		i += Bit(x <= y)
+		j += Bit(y <= x)
 	}
 	return common
 }
@@ -53,8 +53,8 @@ func unite(dst, a, b []int32) {
 	for ; i < len(a) && j < len(b); at++ {
 		x, y := a[i], b[j]
 		dst[at] = min(x, y)
-		i += bit(x <= y)
-		j += bit(y <= x)
+		i += Bit(x <= y)
+		j += Bit(y <= x)
 	}
 	at += copy(dst[at:], a[i:])
 	copy(dst[at:], b[j:])
@@ -94,7 +94,7 @@ func uniteBySource(dst []int32, weights []float64, a, b []int32, bySource *[4]fl
 	i, j, at := 0, 0, 0
 	for ; i < len(a) && j < len(b); at++ {
 		x, y := a[i], b[j]
-		inA, inB := bit(x <= y), bit(y <= x)
+		inA, inB := Bit(x <= y), Bit(y <= x)
 		dst[at], weights[at] = min(x, y), bySource[inA|inB<<1]
 		i, j = i+inA, j+inB
 	}
@@ -112,7 +112,7 @@ func (m *Matrix) combineRow(v int, a, b *Matrix, weigh func(x, y float64) float6
 	for at := m.Start[v]; at < m.Start[v+1]; at++ {
 		p, x := a.entry(i, iEnd)
 		q, y := b.entry(j, jEnd)
-		inA, inB := bit(p <= q), bit(q <= p)
+		inA, inB := Bit(p <= q), Bit(q <= p)
 		m.Col[at], m.Weight[at] = min(p, q), weigh(x*float64(inA), y*float64(inB))
 		i, j = i+inA, j+inB
 	}

@@ -90,7 +90,7 @@ func TestTransposeAndCombine(t *testing.T) {
 func TestInducedAndWithoutLoops(t *testing.T) {
 	eachMatrix(t, func(team *parallel.Team, m *Matrix, arcs arcMap) {
 		arcs.rebuilt(func(v, u int, w float64, into arcMap) {
-			into[[2]int{v, u}] = w * float64(bit(v != u))
+			into[[2]int{v, u}] = w * float64(Bit(v != u))
 		}).check(t, "the loopless matrix", m.WithoutLoops(team))
 		for _, size := range []int{m.Len(), m.Len() / 2} {
 			var vertices []int32

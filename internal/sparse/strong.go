@@ -38,7 +38,7 @@ func (m *Matrix) strongComponents(withCores bool) (label []int32, count int) {
 	number := make([]int32, s.closed)
 	for v, rank := range s.rank {
 		c := math.MaxInt32 - rank
-		isNew := bit(number[c] == 0)
+		isNew := Bit(number[c] == 0)
 		count += isNew
 		number[c] |= int32(count & -isNew)
 		s.rank[v] = number[c] - 1

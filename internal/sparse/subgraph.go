@@ -80,14 +80,14 @@ func renumberRow(dst []int32, dstWeights []float64, row []int32, weights []float
 		if weights != nil {
 			dstWeights[at] = weights[j]
 		}
-		at += bit(head >= 0)
+		at += Bit(head >= 0)
 	}
 }
 
 func countKept(row, position []int32) int {
 	kept := 0
 	for _, u := range row {
-		kept += bit(position[u] >= 0)
+		kept += Bit(position[u] >= 0)
 	}
 	return kept
 }

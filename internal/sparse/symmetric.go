@@ -47,7 +47,7 @@ func (m *Matrix) imbalance(lo, hi int, keys *[4]uint64) (sum uint64) {
 				weight = math.Float64bits(weights[i])
 			}
 			hash := fold(fold(ends^keys[0], weight^keys[1])^keys[2], keys[3])
-			sum += hash * uint64(bit(tail < head)-bit(head < tail))
+			sum += hash * uint64(Bit(tail < head)-Bit(head < tail))
 		}
 	}
 	return sum
@@ -66,13 +66,14 @@ func countBelow(row []int32, limit int32) int {
 	}
 	first := 0
 	for size := len(row); size > 1; size -= size / 2 {
-		first += size / 2 & -bit(row[first+size/2] < limit)
+		first += size / 2 & -Bit(row[first+size/2] < limit)
 	}
-	return first + bit(row[first] < limit)
+	return first + Bit(row[first] < limit)
 }
 
-// bit compiles to a flag read, which keeps unpredictable branches out of loops.
-func bit(b bool) int {
+// Bit returns 1 for true and 0 for false. It compiles to a flag read, which
+// keeps unpredictable branches out of loops.
+func Bit(b bool) int {
 	if b {
 		return 1
 	}

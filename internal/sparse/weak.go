@@ -54,7 +54,7 @@ func (m *Matrix) joinArcs(team *parallel.Team, sets forest, first, end int) int 
 			if root := sets.root(parent); root != parent {
 				atomic.StoreInt32(&sets[v], root)
 			}
-			roots += bit(parent == v)
+			roots += Bit(parent == v)
 		}
 		return float64(roots)
 	}))
