@@ -6,8 +6,6 @@
 //     and memory are linear in n.
 //   - [Ordinal] refines a layout until it agrees with which arcs a graph has
 //     and which it lacks.
-//   - [Ordinal] sharpens a layout with a graph's arcs and missing arcs, and
-//     needs no distances.
 //   - [Procrustes] aligns one set of coordinates to another and measures how
 //     far they differ, since distances fix neither position nor orientation.
 //
