@@ -166,8 +166,8 @@ func TestAwkwardGraphsGiveFiniteResults(t *testing.T) {
 		g := fromLists(t, lists)
 		fit(t, g, 1, plain)
 		r := fit(t, g, 1, nil)
-		if name == "one-way path" && !slices.IsSorted(r.LogDensity) {
-			t.Error("the density does not rise along the path")
+		if name == "one-way path" && (!slices.IsSorted(r.LogDensity) || r.Scale[0] > 10) {
+			t.Error("the density does not rise gently along the path")
 		}
 		dim := testkit.Must(estimate.Dimension(t.Context(), g, nil))(t)
 		modes := testkit.Must(estimate.Modes(t.Context(), g, r.LogDensity, nil))(t)
@@ -176,6 +176,18 @@ func TestAwkwardGraphsGiveFiniteResults(t *testing.T) {
 		}
 	}
 	fit(t, fromLists(t, [][]int{{0}}), 500, nil)
+}
+
+func TestALongTailLeavesTheBulkAlone(t *testing.T) {
+	g := knn(t, synth.Gaussian(8000, 2, 1), 10)
+	lists := listsOf(g)
+	for v := range 2000 { // a one-way path into vertex 0
+		lists = append(lists, []int{min(v, 1) * (len(lists) - 1)})
+	}
+	opt := &estimate.Options{Backward: 0.05}
+	got, want := fit(t, fromLists(t, lists), 2, opt).Scale[:8000], fit(t, g, 2, opt).Scale
+	floats.Scale(want[0]/got[0], got)
+	testkit.Near(t, "log scale", mapped(got, math.Log), mapped(want, math.Log), 1e-5)
 }
 
 func TestASymmetricGraphHasConstantScale(t *testing.T) {

@@ -21,7 +21,7 @@ import (
 // which the thinning cancels. If there are no balls, as in an annulus graph, a
 // lattice or a path, it uses the rate at which neighbourhoods grow.
 //
-// On nearest-neighbour graphs expect an error of 10% up to 3 dimensions and
+// On nearest-neighbour graphs expect an error within 15% up to 3 dimensions and
 // 20% up to 8. A graph without geometry gets a large value. The cost is one pass
 // over the arcs, and a sample of fixed size.
 func Dimension(ctx context.Context, g graph.Graph, opt *Options) (float64, error) {
@@ -47,8 +47,8 @@ func (c *call) dimension() (float64, error) {
 	n := float64(c.arcs.Len())
 	dim, doubtful := shares.dimension(n)
 	if doubtful {
-		// Growth reads low in many dimensions, so it must differ clearly to count.
-		if byGrowth := growthDimension(c.arcs, sample); dim > 1.6*byGrowth {
+		// Growth reads the lower the more dimensions there are, so it must differ by more.
+		if byGrowth := growthDimension(c.arcs, sample); dim > byGrowth*max(1.2, 0.8+0.2*byGrowth) {
 			dim = byGrowth
 		}
 	}
@@ -83,8 +83,12 @@ func (o *overlap) dimension(n float64) (dim float64, doubtful bool) {
 	}
 	neighbor, sibling, degree := o.withNeighbor/o.arcs, o.withSibling/o.arcs, o.degree/o.arcs
 	dim = invert(ball.NeighborOverlap, neighbor)
-	if o.sameDegree > 0.9*o.arcs && o.mutual < o.arcs {
-		// The radius that holds exactly k points varies by chance, which lowers the share.
+	if o.sameDegree > 0.9*o.arcs {
+		// The radius that holds exactly k points varies by chance. That lowers the
+		// share, and leaves about 0.4/√k of the arcs one-way, unless on a lattice.
+		if o.mutual > (1-0.25/math.Sqrt(degree))*o.arcs {
+			return uncramp(dim, degree/n), dim > 2.3
+		}
 		return uncramp(dim/(1+1/degree), degree/n), false
 	}
 	// Thinning lowers both shares alike, and leaves few arcs mutual.

@@ -66,3 +66,12 @@ func TestARandomGraphHasAHighDimension(t *testing.T) {
 	}
 	checkDimension(t, "random", fromLists(t, lists), 12, 0)
 }
+
+func TestDimensionOfPixels(t *testing.T) {
+	const side = 40
+	points := mat.NewDense(side*side, 2, nil)
+	points.Apply(func(v, axis int, _ float64) float64 { return float64([]int{v / side, v % side}[axis]) }, points)
+	for _, k := range []int{4, 8, 12, 20, 24} {
+		checkDimension(t, "pixels", knn(t, points, k), 2, 0.2)
+	}
+}

@@ -30,7 +30,8 @@ type Clusters struct {
 // that pass (Chazal, Guibas, Oudot and Skraba 2013). No cluster spans two weak
 // components. Of equally dense vertices the first counts as the higher.
 //
-// It takes O(arcs + n log n) time.
+// Where hubs join everything there is one mode; pass the graph of mutual arcs
+// ([graph.Mutual]) to find local ones. It takes O(arcs + n log n) time.
 func Modes(ctx context.Context, g graph.Graph, logDensity []float64, opt *Options) (*Clusters, error) {
 	c, err := begin(ctx, g, opt)
 	if err != nil {

@@ -16,9 +16,9 @@ import (
 type Result struct {
 	// LogDensity[v] is the logarithm of the density of v's component at v.
 	LogDensity []float64
-	// Scale[v] is the radius ε within which v has arcs to other points. Beyond
-	// e^±40 times its component's median, as along a long one-way path, it grows
-	// only as its own logarithm would, which keeps the order and avoids overflow.
+	// Scale[v] is the radius ε within which v has arcs to other points. Where a
+	// component's would differ by more than e^40, as along a long one-way path,
+	// they are drawn together, in the same order.
 	Scale []float64
 	// Component[v] is the weak component of v. They are numbered from 0 in the
 	// order of their first vertices.
@@ -70,15 +70,20 @@ func (f *fit) finish() *Result {
 	return r
 }
 
-// compress draws in the log scales that lie absurdly far from their median.
+// compress draws in log scales that are absurd, and keeps their order.
 func compress(logs []float64) {
 	const limit = 40
 	if slices.Max(logs)-slices.Min(logs) <= limit {
 		return
 	}
-	median := slices.Sorted(slices.Values(logs))[len(logs)/2]
+	sorted := slices.Sorted(slices.Values(logs))
+	median, middleHalf := sorted[len(logs)/2], sorted[3*len(logs)/4]-sorted[len(logs)/4]
+	unit := 1.0
+	if middleHalf > limit/2 { // most of the component is one long slope
+		unit = middleHalf
+	}
 	for i, v := range logs {
-		if logs[i] = v - median; math.Abs(logs[i]) > limit {
+		if logs[i] = (v - median) / unit; math.Abs(logs[i]) > limit {
 			logs[i] = math.Copysign(limit+math.Log1p(math.Abs(logs[i])-limit), logs[i])
 		}
 	}
