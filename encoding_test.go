@@ -38,7 +38,7 @@ func TestVersion1Loads(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := testkit.Must(m.Vertex(39))(t)
-	got := append(p.Coords, p.Scale, p.LogDensity, testkit.Must(m.Distance(0, 39))(t), m.Dim(), m.Fit().Arcs)
+	got := []float64{p.Coords[0], p.Coords[1], p.Scale, p.LogDensity, testkit.Must(m.Distance(0, 39))(t), m.Dim(), m.Fit().Arcs}
 	testkit.Near(t, "vertex 39", got, []float64{-0.23591569474123425, 1.167457979118362, 1.2019679528555007, -3.1220881467629105, 2.114590824635014, 2, 0.996875}, 1e-12)
 }
 

@@ -2,6 +2,7 @@ package latentgraph
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -17,7 +18,10 @@ const (
 	leastVertices   = 32
 	leastStartShare = 0.05 // of the arcs reproduced, below which the start is no guide
 	leastFinalShare = 0.6
-	mostMissed      = 0.12
+	// Any surface can be stitched flat, but a wrong one tears.
+	leastStitchedShare, mostStitchedMissed = 0.85, 0.02
+	mostMissed                             = 0.12
+	foldShare                              = 0.004 // of the arcs: more than sampling explains
 	// Radii follow noise in the arcs sooner than coordinates do.
 	mostMissedForScale = 0.08
 	// If curvature explains more than this of how far the radii are from the
@@ -59,12 +63,12 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat b
 	if before < leastStartShare {
 		return nil
 	}
-	r, err := mds.Ordinal(ctx, p.arcs, start, opt)
+	r, after, err := p.bestRefinement(ctx, team, start, flat, opt)
 	if err != nil {
 		return err
 	}
 	logScale, change := p.refinedLogScale(r.Radii)
-	if r.Missed > mostMissed || r.Warp > mostWarp*change || reproduced(team, p.arcs, r.Coords) < max(before, leastFinalShare) {
+	if r.Missed > mostMissed || r.Warp > mostWarp*change || after < max(before, leastFinalShare) {
 		return nil
 	}
 	shift := ball.Center(logScale)
@@ -78,6 +82,35 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat b
 		}
 	}
 	return nil
+}
+
+// bestRefinement refines start and, if that leaves folds, a stitched layout too.
+// It returns the better one, and the share of the arcs that it reproduces.
+func (p *part) bestRefinement(ctx context.Context, team *parallel.Team, start *mat.Dense, flat bool, opt *mds.Options) (*mds.Refinement, float64, error) {
+	first, err := mds.Ordinal(ctx, p.arcs, start, opt)
+	if err != nil {
+		return nil, 0, err
+	}
+	share := reproduced(team, p.arcs, first.Coords)
+	// A fold loses arcs to vertices that are not at the rim, and that Missed does not see.
+	_, axes := start.Dims()
+	if folded := 1-share > first.Missed+foldShare; !folded || !flat || axes < 2 || axes > 3 || first.Missed > mostMissed {
+		return first, share, nil
+	}
+	if start, err = p.stitch(ctx, team, axes); errors.Is(err, errNoQuilt) {
+		return first, share, nil
+	} else if err != nil {
+		return nil, 0, err
+	}
+	second, err := mds.Ordinal(ctx, p.arcs, start, opt)
+	if err != nil {
+		return nil, 0, err
+	}
+	// Long arms may drift across each other, so the rims are the better judge.
+	if stitched := reproduced(team, p.arcs, second.Coords); second.Missed < min(0.9*first.Missed, mostStitchedMissed) && stitched > leastStitchedShare {
+		return second, stitched, nil
+	}
+	return first, share, nil
 }
 
 // refinedLogScale returns the logarithms of the radii, and the standard deviation

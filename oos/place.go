@@ -55,8 +55,14 @@ func NewPlacer(g graph.Graph, coords mat.Matrix, scale []float64) (*Placer, erro
 		return nil, fault.Invalidf("oos: the coordinates are nil")
 	}
 	n := compiled.Len()
-	if rows, dim := coords.Dims(); rows != n || len(scale) != n || n == 0 || dim == 0 {
+	rows, dim := coords.Dims()
+	if rows != n || len(scale) != n || n == 0 || dim < 1 {
 		return nil, fault.Invalidf("oos: %d × %d coordinates and %d scales for %d vertices; each needs a row and a scale", rows, dim, len(scale), n)
+	}
+	if _, stored := coords.(*mat.Dense); !stored {
+		if err := fault.Afford(float64(n)*float64(dim), 0, "oos: the copied coordinates", "pass a *mat.Dense"); err != nil {
+			return nil, err
+		}
 	}
 	p := &Placer{arcs: sparse.Of(compiled).Pattern().WithoutLoops(nil), coords: mat.DenseCopyOf(coords), scale: slices.Clone(scale)}
 	for v, s := range scale {
