@@ -147,3 +147,15 @@ func TestDensityIntegratesToOne(t *testing.T) {
 	spread := stat.Variance(mat.Col(nil, 0, m.Coords()), nil) + stat.Variance(mat.Col(nil, 1, m.Coords()), nil)
 	testkit.Near(t, "mass", []float64{6 * spread * math.Exp(median(m.LogDensity()))}, []float64{1}, 0.05)
 }
+
+// A lattice leaves gaps at the rims, within which a narrow margin lets the layout drift.
+func TestLatticeKeepsItsShape(t *testing.T) {
+	points := mat.NewDense(1600, 2, nil)
+	for v := range 1600 {
+		points.SetRow(v, []float64{float64(v % 40), float64(v / 40)})
+	}
+	s := knnScene(t, points, 20)
+	if coords, _ := s.errors(t, s.recover(t, latentgraph.Options{})); coords > 0.07 {
+		t.Errorf("the error is %v", coords)
+	}
+}

@@ -22,6 +22,8 @@ const (
 	leastStitchedShare, mostStitchedMissed = 0.85, 0.02
 	mostMissed                             = 0.12
 	foldShare                              = 0.004 // of the arcs: more than sampling explains
+	// A sparse graph has hinges, about which a layout can fold with little to show for it.
+	sparseDegree, leastSparseShare = 7, 0.965
 	// Radii follow noise in the arcs sooner than coordinates do.
 	mostMissedForScale = 0.08
 	// If curvature explains more than this of how far the radii are from the
@@ -55,7 +57,8 @@ func refineAll(ctx context.Context, team *parallel.Team, parts []*part, o Option
 func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat bool, opt *mds.Options) error {
 	n := len(p.vertices)
 	// With no more neighbours than unknowns, any vertex can be made to fit.
-	if degree := float64(len(p.arcs.Col)) / float64(n); n < leastVertices || degree <= float64(axes+1) || degree > float64(n)/2 {
+	degree := float64(len(p.arcs.Col)) / float64(n)
+	if n < leastVertices || degree <= float64(axes+1) || degree > float64(n)/2 {
 		return nil
 	}
 	start := leading(p.coords, axes)
@@ -67,8 +70,12 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat b
 	if err != nil {
 		return err
 	}
+	needed := leastFinalShare
+	if degree < sparseDegree {
+		needed = leastSparseShare
+	}
 	logScale, change := p.refinedLogScale(r.Radii)
-	if r.Missed > mostMissed || r.Warp > mostWarp*change || after < max(before, leastFinalShare) {
+	if r.Missed > mostMissed || r.Warp > mostWarp*change || after < max(before, needed) {
 		return nil
 	}
 	shift := ball.Center(logScale)

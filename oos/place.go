@@ -78,6 +78,22 @@ func NewPlacer(g graph.Graph, coords mat.Matrix, scale []float64) (*Placer, erro
 	return p, nil
 }
 
+// Len returns the number of fitted vertices.
+func (p *Placer) Len() int {
+	if p == nil {
+		return 0
+	}
+	return len(p.scale)
+}
+
+// Dim returns the length of a position.
+func (p *Placer) Dim() int {
+	if p.Len() == 0 {
+		return 0
+	}
+	return p.coords.RawMatrix().Cols
+}
+
 // Place returns the position and scale of a new vertex with arcs to the given
 // vertices, of which there must be at least one. Their order and repeats do not
 // matter. The cost is about O(degree × dim²), whatever the size of the graph.
@@ -97,7 +113,7 @@ func (p *Placer) Place(neighbors []int) (Placement, error) {
 }
 
 func (p *Placer) check() error {
-	if p == nil || p.arcs == nil {
+	if p.Len() == 0 {
 		return fault.Invalidf("oos: the Placer is empty; make one with NewPlacer")
 	}
 	return nil
@@ -139,7 +155,7 @@ func (p *Placer) scaleOf(inside []int32, radius float64, rule placingRule) float
 		logDegree += math.Log(float64(len(inside)) / float64(max(p.arcs.Degree(int(u)), 1)))
 	}
 	if rule.scaleFrom != fromScales {
-		logScale += logDegree / float64(p.coords.RawMatrix().Cols) // more neighbours take a wider ball
+		logScale += logDegree / float64(p.Dim()) // more neighbours take a wider ball
 	}
 	return math.Exp(logScale / float64(len(inside)))
 }

@@ -40,7 +40,7 @@ const (
 
 // surround returns the site of the ascending neighbours, without the vertex self.
 func (p *Placer) surround(inside []int32, self int) *site {
-	dim := p.coords.RawMatrix().Cols
+	dim := p.Dim()
 	s := &site{centroid: make([]float64, dim), inside: len(inside)}
 	for _, u := range inside {
 		kernel.Axpy(s.centroid, 1/float64(len(inside)), p.coords.RawRowView(int(u)))

@@ -48,6 +48,7 @@ func Refine(team *parallel.Team, meter *parallel.Meter, arcs *sparse.Matrix, sta
 			return nil, err
 		}
 		after := c.outline(d.now.x)
+		s.feel(d.now.loss / (c.margin * c.margin * float64(len(arcs.Col))))
 		more = s.next(floats.Distance(before, after, 2), c.missed(d.now.x))
 		before = after
 		meter.Reach(1 - math.Pow(0.75, float64(s.round)))
