@@ -60,7 +60,7 @@ func NewPlacer(g graph.Graph, coords mat.Matrix, scale []float64) (*Placer, erro
 		return nil, fault.Invalidf("oos: %d × %d coordinates and %d scales for %d vertices; each needs a row and a scale", rows, dim, len(scale), n)
 	}
 	if _, stored := coords.(*mat.Dense); !stored {
-		if err := fault.Afford(float64(n)*float64(dim), 0, "oos: the copied coordinates", "pass a *mat.Dense"); err != nil {
+		if err := fault.Afford(float64(n)*float64(dim), fault.FixedLimit, "oos: the copied coordinates", "pass a *mat.Dense"); err != nil {
 			return nil, err
 		}
 	}
