@@ -31,7 +31,7 @@ func runStationary(s *suite) error {
 		{[]graphFamily{space, mixture(10).knn().core(), space.weighted(), random}, sizes, iterateFirst},
 		// At this size, only the peers that did best at a tenth of it.
 		{[]graphFamily{plane}, million, s.stationary(superLU, pyAMG)},
-		{[]graphFamily{space, random}, million, s.stationary(biCGStab)},
+		{[]graphFamily{random}, million, s.stationary(biCGStab)},
 		// Over 100 million arcs.
 		{[]graphFamily{plane}, []int{6_400_000}, s.stationary()},
 	} {

@@ -42,6 +42,9 @@ func spearman(x, y []float64) float64 {
 }
 
 func TestDigits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs large graphs")
+	}
 	const n, width = 2000, 257
 	text := bufio.NewReader(testkit.Must(gzip.NewReader(open(t, "usps/zip.train.gz")))(t))
 	table := make([]float64, n*width)

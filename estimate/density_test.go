@@ -85,6 +85,9 @@ func TestTheFormulaWithBackwardSteps(t *testing.T) {
 }
 
 func TestAgreesWithTheMetricEstimate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs large graphs")
+	}
 	for _, c := range []struct{ n, k, dim int }{{2000, 100, 1}, {5000, 50, 2}, {5000, 30, 3}} {
 		near := testkit.Must(graph.Nearest(t.Context(), synth.Mixture(c.n, c.dim, 1), c.k, nil))(t)
 		metric := mapped(near.Radii, func(r float64) float64 { return math.Pow(r, -float64(c.dim)) })
@@ -152,7 +155,10 @@ func TestPlainImputesOutsideTheLargestStrongComponent(t *testing.T) {
 }
 
 func TestAwkwardGraphsGiveFiniteResults(t *testing.T) {
-	const n = 100_000
+	n := 100_000
+	if testing.Short() {
+		n = 5000
+	}
 	for name, out := range map[string]func(v int) []int{
 		"no arcs":         func(int) []int { return nil },
 		"one-way path":    func(v int) []int { return []int{min(v+1, n-1)} },
@@ -236,7 +242,11 @@ func everything(ctx context.Context, g graph.Graph, opt *estimate.Options) (summ
 }
 
 func TestWorkersAndGoroutinesChangeNoBit(t *testing.T) {
-	g := knn(t, synth.Mixture(5000, 2, 1), 4)
+	n := 5000
+	if testing.Short() {
+		n = 800
+	}
+	g := knn(t, synth.Mixture(n, 2, 1), 4)
 	want, errs := everything(t.Context(), g, &estimate.Options{Workers: 1})
 	if err := errors.Join(errs[:]...); err != nil {
 		t.Fatal(err)

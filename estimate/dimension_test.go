@@ -34,6 +34,9 @@ func TestDimensionOfNeighborGraphs(t *testing.T) {
 }
 
 func TestDimensionOfOtherKernels(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs large graphs")
+	}
 	for _, dim := range []int{2, 3} {
 		points := synth.Mixture(4000, dim, 7)
 		near := testkit.Must(graph.Nearest(t.Context(), points, 60, nil))(t)

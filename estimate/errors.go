@@ -6,6 +6,8 @@ import "github.com/latentgraph/latentgraph/internal/fault"
 var (
 	// ErrInvalid marks input that has no meaning, such as a negative dimension.
 	ErrInvalid = fault.ErrInvalid
+	// ErrTooLarge marks a graph beyond the limits of package graph.
+	ErrTooLarge = fault.ErrTooLarge
 	// ErrNotConverged marks a stationary vector that did not meet its tolerance.
 	ErrNotConverged = fault.ErrNotConverged
 )

@@ -67,6 +67,9 @@ func TestPersistenceAgainstASearch(t *testing.T) {
 }
 
 func TestThreeGaussiansGiveThreeModes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs large graphs")
+	}
 	const gap = 5.5
 	for _, c := range []struct{ n, k, dim int }{{3000, 40, 1}, {900, 15, 2}, {6000, 16, 2}, {3000, 50, 2}, {3000, 12, 3}, {3000, 20, 5}} {
 		points := synth.Clusters(c.n, c.dim, 3, gap, 9)

@@ -17,6 +17,14 @@ import (
 
 var seeds = flag.Uint64("seeds", 1, "the number of chains to draw from each family")
 
+// size picks a size that suits the -short flag.
+func size(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // checkError fails unless the true error is within both the tolerance and the
 // solver's own estimate.
 func checkError(t *testing.T, got *randomwalk.Result, logPi []float64, tolerance float64) {
@@ -30,7 +38,7 @@ func checkError(t *testing.T, got *randomwalk.Result, logPi []float64, tolerance
 func TestHardChainsAgainstElimination(t *testing.T) {
 	for name, family := range hardChains {
 		for seed := range *seeds {
-			for _, n := range []int{90, 700} {
+			for _, n := range []int{90, size(700, 350)} {
 				t.Run(fmt.Sprint(name, "/", n, "/", seed), func(t *testing.T) {
 					g := family(t, n, synth.Rand(seed))
 					want := denseLogPi(steps(g, 0, 0))
@@ -47,10 +55,7 @@ func TestHardChainsAgainstElimination(t *testing.T) {
 // Rescaling the arcs into each vertex of a symmetric graph by some s gives
 // π ∝ s·(weight out), however large the graph is.
 func TestLargeChainsWithAPlantedAnswer(t *testing.T) {
-	n := 10_000
-	if testing.Short() {
-		n = 3000
-	}
+	n := size(10_000, 1200)
 	for name, family := range hardChains {
 		for seed := range *seeds {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
@@ -76,10 +81,11 @@ func TestLargeChainsWithAPlantedAnswer(t *testing.T) {
 }
 
 func TestDriftBeyondTheRangeOfAFloat(t *testing.T) {
+	long, side := size(100_000, 5000), size(70, 55)
 	for _, c := range []struct {
 		rows, cols int
 		forward    float64
-	}{{1, 100_000, 1.0001}, {1, 100_000, 4}, {1, 30, 1e200}, {2, 30, 1e200}, {3, 3000, 0.01}, {70, 70, 1.7}, {70, 70, 1000}} {
+	}{{1, long, 1.0001}, {1, long, 4}, {1, 30, 1e200}, {2, 30, 1e200}, {3, 3000, 0.01}, {side, side, 1.7}, {side, side, 1000}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			g, want := grid(t, c.rows, c.cols, c.forward)
 			got := solve(t, g, nil)
@@ -90,7 +96,7 @@ func TestDriftBeyondTheRangeOfAFloat(t *testing.T) {
 }
 
 func TestScalingTheRowsChangesNothing(t *testing.T) {
-	for _, n := range []int{60, 1500} {
+	for _, n := range []int{60, size(1500, 600)} {
 		g := hardChains["kNN d=3"](t, n, synth.Rand(1))
 		for _, scales := range [][]float64{{1e308}, {5e-324}, {1e308, 1, 1e-310}} {
 			m := sparse.Of(g).Pattern()
@@ -107,7 +113,7 @@ func TestScalingTheRowsChangesNothing(t *testing.T) {
 }
 
 func TestBackwardStepsAndTeleportAgainstElimination(t *testing.T) {
-	const n = 600
+	n := size(600, 300)
 	rng := synth.Rand(2)
 	var b builder // has loops and dead ends, and no cycle longer than a loop
 	for v := 1; v < n; v++ {
@@ -141,7 +147,7 @@ func TestTransientVerticesOfALargeGraph(t *testing.T) {
 }
 
 func TestWarmStart(t *testing.T) {
-	g := knnCore(t, synth.Mixture(4000, 2, 1), 12)
+	g := knnCore(t, synth.Mixture(size(4000, 2000), 2, 1), 12)
 	cold := solve(t, g, &randomwalk.Options{Tolerance: 1e-9})
 	if warm := solve(t, g, &randomwalk.Options{Start: cold.Pi}); warm.Iterations > 2 {
 		t.Errorf("starting from the answer took %d iterations", warm.Iterations)

@@ -10,6 +10,8 @@ import (
 var (
 	// ErrInvalid marks a bad option, or a graph without a unique answer.
 	ErrInvalid = fault.ErrInvalid
+	// ErrTooLarge marks a graph beyond the limits of package graph.
+	ErrTooLarge = fault.ErrTooLarge
 	// ErrNotConverged marks a tolerance that was not met in MaxIterations.
 	ErrNotConverged = fault.ErrNotConverged
 )

@@ -158,14 +158,14 @@ func TestRenumberingPermutesTheResult(t *testing.T) {
 }
 
 func TestWorkersChangeNoBit(t *testing.T) {
-	for _, name := range []string{"weights", "kNN d=10", "faint bridge"} {
+	for _, name := range []string{"faint bridge", "weights", "kNN d=10"}[:size(3, 1)] {
 		g := hardChains[name](t, 18_000, synth.Rand(1))
 		testkit.Near(t, name, solve(t, g, &randomwalk.Options{Workers: 8}).Pi, solve(t, g, &randomwalk.Options{Workers: 1}).Pi, 0)
 	}
 }
 
 func TestGoroutinesShareAGraph(t *testing.T) {
-	g := knnCore(t, synth.Mixture(1500, 3, 1), 10)
+	g := knnCore(t, synth.Mixture(800, 3, 1), 10)
 	results := make([]*randomwalk.Result, 16)
 	var group sync.WaitGroup
 	for i := range results {

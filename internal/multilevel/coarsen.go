@@ -127,7 +127,7 @@ func (b *pieceBuilder) addArcs(v int32, at int) int {
 	out, own := b.fine.out, b.group[v]
 	for k, u := range out.Row(int(v)) {
 		b.terms[at], b.arc[at] = term{b.group[u], v}, out.Start[v]+k
-		at += bit(b.group[u] != own)
+		at += sparse.Bit(b.group[u] != own)
 	}
 	return at
 }
@@ -142,12 +142,12 @@ func (b *pieceBuilder) addSums(v int32, at int) int {
 		}
 		to := group[u]
 		groups[found] = to
-		found += bit(sum[to] <= zero)
+		found += sparse.Bit(sum[to] <= zero)
 		sum[to] = a.add(sum[to], rate)
 	}
 	for _, to := range groups[:found] {
 		b.terms[at], b.rate[at], sum[to] = term{to, v}, sum[to], zero
-		at += bit(to != group[v])
+		at += sparse.Bit(to != group[v])
 	}
 	return at
 }
@@ -167,11 +167,4 @@ func (b *pieceBuilder) assignSlots(terms []term, first int) int {
 		slotOf[to] = -1
 	}
 	return int(next)
-}
-
-func bit(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
