@@ -33,15 +33,11 @@ type Solution struct {
 // x_i Σ_j m_ij = Σ_j x_j m_ji. The canonical m is irreducible and has no loops.
 func Solve(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
 	opt.Tolerance, opt.MaxIterations = cmp.Or(opt.Tolerance, 1e-6), cmp.Or(opt.MaxIterations, 1000)
-	if pendants, rest := findPendants(m); pendants != nil {
-		return solveAroundPendants(team, m, pendants, rest, opt)
-	}
-	return solveCore(team, m, opt)
-}
-
-func solveCore(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
 	if m.IsSymmetric(team) {
 		return &Solution{X: slices.Repeat([]float64{1}, m.Len())}, nil
+	}
+	if pendants, rest := findPendants(m); pendants != nil {
+		return solveAroundPendants(team, m, pendants, rest, opt)
 	}
 	// Iterating costs about as much as this many multiplications.
 	if e := planElimination(m, 150*work(m.Len(), len(m.Col))); e != nil {
