@@ -74,6 +74,10 @@ func embed(ctx context.Context, g graph.Graph, method Method, dim int, opt *Opti
 	if err != nil {
 		return nil, fmt.Errorf("spectral: %w", err)
 	}
+	// On a small sparse graph, passing vectors between cores can cost more than the work.
+	if o.Workers <= 0 && c.NumArcs() < 100_000 && c.Len() < 20_000 && dim <= 32 {
+		o.Workers = 1
+	}
 	team := parallel.NewTeam(ctx, o.Workers)
 	defer team.Close()
 	f := &fit{Embedding: &Embedding{Method: method}, opt: o, team: team, arcs: sparse.Of(c)}

@@ -55,7 +55,8 @@ type Options struct {
 	// basis a repeated eigenvalue gets.
 	Seed uint64
 
-	// Workers is the number of goroutines. The default is GOMAXPROCS.
+	// Workers is the number of goroutines. The default is GOMAXPROCS, or 1 for a
+	// small sparse graph.
 	Workers int
 
 	// Progress, if set, is told what fraction of a stage is done.

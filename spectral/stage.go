@@ -10,6 +10,8 @@ const (
 	// slabWidth is the number of vertices whose entries in a block of vectors
 	// stay in the last-level cache.
 	slabWidth = 1 << 19
+	// cachedEntries is the size of a block that each worker can hold in its own cache.
+	cachedEntries = 1 << 17
 	// chunkArcs is the least part of a product that is worth sharing.
 	chunkArcs = 1 << 15
 )
@@ -90,6 +92,9 @@ func (s stage) apply(team *parallel.Team, p kernel.Product) {
 			p.Own = p.Dst // spares reading another array
 		}
 		grain := parallel.Chunks(n, min(1+(len(m.Col)+n)/chunkArcs, 256))
+		if team.Size() > 1 && grain < n && len(p.X) <= cachedEntries {
+			team.For(team.Size(), 1, func(_, _, _ int) { parallel.Fetch(p.X) })
+		}
 		team.Steady(n, grain, func(_, lo, hi int) {
 			if p.Rows(lo, hi); i == 0 && s.diagonal != nil {
 				s.addDiagonal(&p, lo, hi)

@@ -72,6 +72,7 @@ func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solu
 		m, opt.LogStart = relabel(team, m, order), pick(opt.LogStart, order)
 	}
 	it := newIteration(team, m, opt)
+	it.finest.in.scattered = expands && n <= 1<<18
 	if err := it.run(expands); err != nil {
 		return nil, err
 	}

@@ -34,6 +34,8 @@ type table struct {
 	bundles []bundle
 	tail    []int32
 	rate    []float64 // nil if all are 1
+	// scattered says that every worker reads from all over a vector that fits its cache.
+	scattered bool
 }
 
 // A bundle holds the arcs [start, end). Those of heads[k] lie at start+k and
@@ -196,10 +198,17 @@ func (t *table) inPhases(team *parallel.Team, buffer []float64, update func(bund
 		lo = (k*phases + phase) << t.shift
 		return lo, min(lo+1<<t.shift, t.n)
 	}
-	work := func(k int) {
-		lo, hi := bounds(k)
-		copy(draft[lo:hi], live[lo:hi])
-		update(t.block(lo))
+	work := func(_, first, end int) {
+		if t.scattered && team.Size() > 1 { // the last phase's results lie in other workers' caches
+			for lo := (phase + phases - 1) % phases << t.shift; lo < t.n; lo += phases << t.shift {
+				parallel.Fetch(live[lo:min(lo+1<<t.shift, t.n)])
+			}
+		}
+		for k := first; k < end; k++ {
+			lo, hi := bounds(k)
+			copy(draft[lo:hi], live[lo:hi])
+			update(t.block(lo))
+		}
 	}
 	publish := func(k int) {
 		lo, hi := bounds(k)
@@ -207,7 +216,7 @@ func (t *table) inPhases(team *parallel.Team, buffer []float64, update func(bund
 	}
 	for phase = range phases {
 		count := parallel.Chunks(len(t.blocks)-1-phase, phases)
-		inShares(team, count, 1, work)
+		team.For(count, parallel.Chunks(count, team.Size()), work)
 		inShares(team, count, 1, publish)
 	}
 }
