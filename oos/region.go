@@ -31,8 +31,8 @@ type Region struct {
 func NewRegion(center []float64, covariance *mat.SymDense, level float64) (*Region, error) {
 	dim := len(center)
 	switch {
-	case !(level >= 1e-9 && level < 1): // gonum finds no quantile for some lower ones
-		return nil, fault.Invalidf("oos: the level is %v; pass a probability between 1e-9 and 1, such as 0.95", level)
+	case !(level > 0 && level < 1):
+		return nil, fault.Invalidf("oos: the level is %v; pass a probability between 0 and 1, such as 0.95", level)
 	case dim == 0 || covariance == nil || covariance.SymmetricDim() != dim:
 		return nil, fault.Invalidf("oos: the covariance needs a row for each of the centre's %d coordinates, and at least one", dim)
 	case !allFinite(center) || !allFinite(mat.DenseCopyOf(covariance).RawMatrix().Data):
