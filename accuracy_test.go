@@ -86,6 +86,10 @@ var hardShapes = []shape{
 	sphere("sphere in 2 axes", -1, 2),
 	sphere("dome in 2 axes", 0, 2),
 	kernelGraph("annulus", 40, graph.Annulus(0.5)),
+	{"annulus in a square, 2000, 30, 2", func(t *testing.T, seed uint64) scene {
+		t.Helper()
+		return knnScene(t, synth.Cube(2000, 2, seed), 30).thinned(t, graph.Annulus(0.5))
+	}},
 	kernelGraph("a tenth of arcs lost", 20, func(float64) float64 { return 0.9 }),
 	kernelGraph("Gaussian kernel", 80, graph.Gaussian(0.4)),
 	kernelGraph("exponential kernel", 100, graph.Exponential(0.3)),

@@ -39,10 +39,9 @@ func refineAll(ctx context.Context, team *parallel.Team, parts []*part, o Option
 	}
 	return eachPart(team, parts, stage, o, func(c int, team *parallel.Team, opt *mds.Options) error {
 		p := parts[c]
-		// A space that will not lie flat may still fit, curved, in more axes. It
-		// crumples there, so only its scales improve.
+		// A space that will not lie flat may still fit, curved, in more axes.
 		for _, axes := range slices.Compact([]int{o.flatAxes(), min(o.layoutAxes(), 2*o.flatAxes()+1)}) {
-			if refine && !p.refinedCoords {
+			if refine && !p.refinedCoords && !p.refinedScale {
 				if err := p.refine(ctx, team, axes, axes == o.flatAxes(), opt); err != nil {
 					return err
 				}
@@ -79,7 +78,9 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat b
 		return nil
 	}
 	shift := ball.Center(logScale)
-	if p.refinedCoords = flat; flat {
+	// Only the scales improve reliably where a curved space can crumple, and on a
+	// line, which any smooth stretch leaves with its arcs.
+	if p.refinedCoords = flat && axes > 1; p.refinedCoords {
 		p.coords.Zero()
 		start.Scale(math.Exp(-shift), r.Coords)
 	}

@@ -9,9 +9,9 @@ const (
 	// maxFanOut bounds the neighbours through which a vertex looks for rivals,
 	// which keeps the search linear in the arcs whatever the degree.
 	maxFanOut = 12
-	// A missing arc this deep inside a ball is no sign of a wrong layout: the
-	// graph has lost it, or is built on an annulus.
-	hollow = 0.7
+	// A missing arc under this share of the neighbours' upper quartile is no sign
+	// of a wrong layout: the graph has lost it, or is built on an annulus.
+	hollow = 0.85
 	// Vertices within skin margins of a rim may cross into it during a round.
 	skin = 1.7
 	// maxSwell bounds how far a radius may outgrow those around it.
