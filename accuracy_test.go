@@ -68,7 +68,8 @@ var flatShapes = []shape{
 	region("cross", func(x, y float64) bool { return min(math.Abs(x), math.Abs(y)) < 0.35 }),
 	region("crescent", func(x, y float64) bool { return math.Hypot(x, y) < 1 && math.Hypot(x, y+0.7) > 0.8 }),
 	region("letter S", func(x, y float64) bool {
-		return math.Abs(math.Hypot(x, math.Abs(y)-0.43)-0.43) < 0.13 && (x*y > 0 || math.Abs(y) > 0.43)
+		hook := func(x, y float64) bool { return math.Abs(math.Hypot(x, y-0.43)-0.43) < 0.13 && (x > 0 || y > 0.43) }
+		return hook(x, y) || hook(-x, -y)
 	}),
 	region("four holes", func(x, y float64) bool { return math.Hypot(math.Abs(x)-0.5, math.Abs(y)-0.5) > 0.28 }),
 }

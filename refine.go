@@ -92,33 +92,36 @@ func (p *part) refine(ctx context.Context, team *parallel.Team, axes int, flat b
 	return nil
 }
 
-// bestRefinement refines start and, if that leaves folds, a stitched layout too.
-// It returns the better one, and the share of the arcs that it reproduces.
+// bestRefinement refines start and, while that leaves folds, stitched layouts of
+// ever smaller patches. It returns the best, and the share of arcs that it reproduces.
 func (p *part) bestRefinement(ctx context.Context, team *parallel.Team, start *mat.Dense, flat bool, opt *mds.Options) (*mds.Refinement, float64, error) {
-	first, err := mds.Ordinal(ctx, p.arcs, start, opt)
+	best, err := mds.Ordinal(ctx, p.arcs, start, opt)
 	if err != nil {
 		return nil, 0, err
 	}
-	share := reproduced(team, p.arcs, first.Coords)
-	// A fold loses arcs to vertices that are not at the rim, and that Missed does not see.
+	share := reproduced(team, p.arcs, best.Coords)
 	_, axes := start.Dims()
-	if folded := 1-share > first.Missed+foldShare; !folded || !flat || axes < 2 || axes > 3 || first.Missed > mostMissed {
-		return first, share, nil
+	for _, balls := range []int{5 * axes * axes, 2 * axes * axes} {
+		// A fold loses arcs to vertices that are not at the rim, and that Missed does not see.
+		if folded := 1-share > best.Missed+foldShare; !folded || !flat || axes < 2 || axes > 3 || best.Missed > mostMissed {
+			break
+		}
+		if start, err = p.stitch(ctx, team, axes, balls); errors.Is(err, errNoQuilt) {
+			continue
+		} else if err != nil {
+			return nil, 0, err
+		}
+		next, err := mds.Ordinal(ctx, p.arcs, start, opt)
+		if err != nil {
+			return nil, 0, err
+		}
+		// Long arms may drift across each other, so the rims are the better judge.
+		stitched := reproduced(team, p.arcs, next.Coords)
+		if next.Missed < min(0.9*best.Missed, mostStitchedMissed) && stitched > leastStitchedShare {
+			best, share = next, stitched
+		}
 	}
-	if start, err = p.stitch(ctx, team, axes); errors.Is(err, errNoQuilt) {
-		return first, share, nil
-	} else if err != nil {
-		return nil, 0, err
-	}
-	second, err := mds.Ordinal(ctx, p.arcs, start, opt)
-	if err != nil {
-		return nil, 0, err
-	}
-	// Long arms may drift across each other, so the rims are the better judge.
-	if stitched := reproduced(team, p.arcs, second.Coords); second.Missed < min(0.9*first.Missed, mostStitchedMissed) && stitched > leastStitchedShare {
-		return second, stitched, nil
-	}
-	return first, share, nil
+	return best, share, nil
 }
 
 // refinedLogScale returns the logarithms of the radii, and the standard deviation

@@ -30,10 +30,11 @@ type quilt struct {
 // meets the others at a single point and could turn about it.
 var errNoQuilt = errors.New("latentgraph: the graph cannot be laid out in patches")
 
-// stitch returns the quilt's layout of p, or errNoQuilt.
-func (p *part) stitch(ctx context.Context, team *parallel.Team, axes int) (*mat.Dense, error) {
+// stitch returns the quilt's layout of p, from patches with the vertices of at
+// least so many balls, or else errNoQuilt.
+func (p *part) stitch(ctx context.Context, team *parallel.Team, axes, balls int) (*mat.Dense, error) {
 	n := len(p.vertices)
-	size := max(5*axes*axes*len(p.arcs.Col)/n, n/64) // several hops across
+	size := balls * max(len(p.arcs.Col)/n, n/1280) // a large graph needs no more patches than a small one
 	if 2*size > n {
 		return nil, errNoQuilt
 	}
