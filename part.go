@@ -78,10 +78,7 @@ func layOut(ctx context.Context, team *parallel.Team, arcs *sparse.Matrix, scale
 		if len(parts) > 1 {
 			p.arcs = arcs.Renumber(team, p.vertices, position)
 		}
-		p.symmetric, p.scale = p.arcs.IsSymmetric(team), make([]float64, len(p.vertices))
-		for i, v := range p.vertices {
-			p.scale[i] = scale[v]
-		}
+		p.symmetric, p.scale = p.arcs.IsSymmetric(team), sparse.Pick(scale, p.vertices)
 		layout, err := mds.Landmark(ctx, covers[c].Dist, covers[c].Landmarks, o.layoutAxes(), opt)
 		if err != nil {
 			return err

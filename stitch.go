@@ -105,11 +105,7 @@ func (q *quilt) sew(ctx context.Context, team *parallel.Team, patch []int32) err
 }
 
 func (q *quilt) layOutPatch(ctx context.Context, team *parallel.Team, patch []int32) (*mat.Dense, error) {
-	scale := make([]float64, len(patch))
-	for i, v := range patch {
-		scale[i] = q.scale[v]
-	}
-	metric, err := geodesic.New(q.arcs.Renumber(team, patch, q.position), scale)
+	metric, err := geodesic.New(q.arcs.Renumber(team, patch, q.position), sparse.Pick(q.scale, patch))
 	if err != nil {
 		return nil, err
 	}

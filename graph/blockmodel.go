@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // A BlockModel is a stochastic block model, degree-corrected if it has an
@@ -130,7 +131,7 @@ func (s *blockSampler) groupVertices(block []int, activity []float64) error {
 		switch {
 		case !isVertex(b, s.blocks):
 			return fault.Invalidf("graph: vertex %d is in block %d, but Probability has %d blocks", v, b, s.blocks)
-		case !isWeight(a):
+		case !sparse.IsWeight(a):
 			return fault.Invalidf("graph: vertex %d has activity %v; it must be finite and not negative", v, a)
 		case a == 0:
 			continue

@@ -96,7 +96,7 @@ func checkRowWeights(v int, heads []int, weights []float64) error {
 		return fault.Invalidf("graph: vertex %d has %d arcs but %d weights", v, len(heads), len(weights))
 	}
 	for i, w := range weights {
-		if !isWeight(w) {
+		if !sparse.IsWeight(w) {
 			return weightError(v, heads[i], w)
 		}
 	}

@@ -32,7 +32,7 @@ func FromEdges[I constraints.Integer](n int, from, to []I, weights []float64) (*
 			if !isVertex(from[i], n) || !isVertex(to[i], n) {
 				return rangeError(from[i], to[i], n)
 			}
-			if weights != nil && !isWeight(weights[i]) {
+			if weights != nil && !sparse.IsWeight(weights[i]) {
 				return weightError(from[i], to[i], weights[i])
 			}
 		}

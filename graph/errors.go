@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"math"
-
 	"golang.org/x/exp/constraints"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
@@ -43,8 +41,6 @@ func spareError(n, arcs int) error {
 
 // isVertex reports whether 0 ≤ v < n. A negative v wraps to a huge value.
 func isVertex[I constraints.Integer](v I, n int) bool { return uint64(v) < uint64(n) }
-
-func isWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
 
 func rangeError[I, J constraints.Integer](from I, to J, n int) error {
 	return fault.Invalidf("graph: arc %d→%d has an end outside the %d vertices; number them from 0, or use FromKeys", from, to, n)

@@ -6,6 +6,7 @@ import (
 	gonumgraph "gonum.org/v1/gonum/graph"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // FromGonum copies a gonum graph, with its weights if it is
@@ -92,7 +93,7 @@ func (r weightedGonumReader) AppendWeights(dst []float64, v int) []float64 {
 	from := r.ids[v]
 	for _, to := range r.heads {
 		w := r.weight(from, to)
-		if !isWeight(w) && r.err == nil {
+		if !sparse.IsWeight(w) && r.err == nil {
 			r.err = weightError(from, to, w)
 		}
 		dst = append(dst, w)

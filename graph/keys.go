@@ -16,7 +16,7 @@ func FromKeys[K comparable](from, to []K, weights []float64) (c *CSR, keys []K, 
 		return nil, nil, err
 	}
 	for i, w := range weights {
-		if !isWeight(w) {
+		if !sparse.IsWeight(w) {
 			return nil, nil, weightError(from[i], to[i], w)
 		}
 	}

@@ -61,7 +61,7 @@ func fromDense(a *mat.Dense, n int) (*CSR, error) {
 				if w == 0 {
 					continue
 				}
-				if !isWeight(w) {
+				if !sparse.IsWeight(w) {
 					return weightError(v, u, w)
 				}
 				sizes[v+1]++

@@ -33,7 +33,7 @@ func (n *Neighbors) Weigh(affinity func(from, to int, length float64) float64) (
 	for v := range m.Len() {
 		for arc := m.Start[v]; arc < m.Start[v+1]; arc++ {
 			u := int(m.Col[arc])
-			if m.Weight[arc] = affinity(v, u, n.Lengths[arc]); !isWeight(m.Weight[arc]) {
+			if m.Weight[arc] = affinity(v, u, n.Lengths[arc]); !sparse.IsWeight(m.Weight[arc]) {
 				return nil, weightError(v, u, m.Weight[arc])
 			}
 		}

@@ -1,10 +1,10 @@
 package oos
 
 import (
-	"math"
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // checkNeighbors returns an error for the first neighbour outside [0, n).
@@ -23,7 +23,7 @@ func sumWeights(neighbors []int, weights []float64) (sum float64, err error) {
 		return 0, fault.Invalidf("oos: %d weights for %d neighbours; pass one each, or nil", len(weights), len(neighbors))
 	}
 	for k, weight := range weights {
-		if !(weight >= 0 && weight <= math.MaxFloat64) {
+		if !sparse.IsWeight(weight) {
 			return 0, fault.Invalidf("oos: the edge to neighbour %d has weight %v; weights must be finite and not negative", neighbors[k], weight)
 		}
 		sum += weight

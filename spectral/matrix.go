@@ -90,15 +90,5 @@ func scaled(weight, r, s float64) float64 { return weight * max(r, s) * min(r, s
 
 // permuted returns the factor with order[i] renumbered to i.
 func (a factor) permuted(team *parallel.Team, order []int32) factor {
-	gather := func(values []float64) []float64 {
-		if values == nil {
-			return nil
-		}
-		gathered := make([]float64, len(order))
-		for i, v := range order {
-			gathered[i] = values[v]
-		}
-		return gathered
-	}
-	return factor{a.arcs.Permute(team, order), gather(a.diagonal), gather(a.root)}
+	return factor{a.arcs.Permute(team, order), sparse.Pick(a.diagonal, order), sparse.Pick(a.root, order)}
 }

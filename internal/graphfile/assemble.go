@@ -134,7 +134,7 @@ func (b *body) buildMatrix(labels []string) (*sparse.Matrix, error) {
 func (b *body) sum(labels []string, arcs []sparse.Arcs[int32]) (*sparse.Matrix, error) {
 	m, err := sparse.Assemble(b.team, len(labels), arcs...)
 	if err != nil {
-		v, u := findArc(m, func(arc int) bool { return !isWeight(m.Weight[arc]) })
+		v, u := findArc(m, func(arc int) bool { return !sparse.IsWeight(m.Weight[arc]) })
 		return nil, b.arcError(v, u, labels, "its repeats add up to +Inf; scale the weights down")
 	}
 	if b.opt.Unweighted {

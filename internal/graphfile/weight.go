@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 var (
@@ -90,7 +91,7 @@ func (l *layout) parseWeight(field []byte) (weight float64, err error) {
 	if l.opt.Unweighted && math.Abs(weight) > 0 {
 		return 1, nil
 	}
-	if !isWeight(weight) {
+	if !sparse.IsWeight(weight) {
 		return 0, fault.Invalidf("the weight %s is negative or not finite; correct it, or set ReadOptions.Unweighted", field)
 	}
 	return weight, nil
@@ -121,7 +122,5 @@ func (l *layout) parseUnusualWeight(text string) (float64, error) {
 	}
 	return 0, fault.Invalidf("the weight %.40q is not a number that a float64 holds; correct it, or set ReadOptions.Weight or Unweighted", text)
 }
-
-func isWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

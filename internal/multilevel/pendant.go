@@ -73,7 +73,7 @@ func peel(m *sparse.Matrix, arcsLeft []uint32, v int32, pendants []pendant) []pe
 }
 
 func solveAroundPendants(team *parallel.Team, m *sparse.Matrix, pendants []pendant, rest []int32, opt Options) (*Solution, error) {
-	opt.LogStart = pick(opt.LogStart, rest)
+	opt.LogStart = sparse.Pick(opt.LogStart, rest)
 	s, err := Solve(team, m.Induced(team, rest), opt)
 	if err != nil {
 		return nil, err

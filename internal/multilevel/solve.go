@@ -69,7 +69,7 @@ func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solu
 	var order []int32
 	if !expands || n > cachedVertices && growth < float64(len(m.Col)/n)/2 {
 		order = m.LocalOrder()
-		m, opt.LogStart = relabel(team, m, order), pick(opt.LogStart, order)
+		m, opt.LogStart = relabel(team, m, order), sparse.Pick(opt.LogStart, order)
 	}
 	it := newIteration(team, m, opt)
 	it.finest.in.scattered = expands && n <= 1<<18
@@ -87,16 +87,6 @@ func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solu
 		})
 	}
 	return s, nil
-}
-
-// pick returns values in the given order, or nil if there are none.
-func pick(values []float64, order []int32) (picked []float64) {
-	if values != nil {
-		for _, v := range order {
-			picked = append(picked, values[v])
-		}
-	}
-	return picked
 }
 
 // relabel is Permute without sorting the rows, which would take most of its time.

@@ -54,7 +54,7 @@ func (c *contest) warp(x []float64) float64 {
 	const significant = 4
 	centred, bowl := slices.Clone(x), make([]float64, c.n)
 	for axis := range slices.Chunk(centred, c.n) {
-		floats.AddConst(-mean(axis), axis)
+		floats.AddConst(-sum(axis)/float64(c.n), axis)
 		for v, at := range axis {
 			bowl[v] += at * at / 2
 		}
@@ -82,10 +82,11 @@ func (c *contest) warp(x []float64) float64 {
 			stiffness[v] -= absorbed * absorbed / (squares + tiny)
 		}
 	})
-	if total := mean(pull) * float64(c.n); total*total <= significant*significant*kernel.Dot(pull, pull) {
+	total := sum(pull)
+	if total*total <= significant*significant*kernel.Dot(pull, pull) {
 		return 0
 	}
-	return math.Abs(mean(pull)/mean(stiffness)) * stat.StdDev(bowl, nil)
+	return math.Abs(total/sum(stiffness)) * stat.StdDev(bowl, nil)
 }
 
 // outward returns the product of v's position and the step from v to u.
@@ -96,10 +97,10 @@ func (c *contest) outward(x []float64, v, u int) (product float64) {
 	return product
 }
 
-func mean(values []float64) float64 {
-	var sum float64
+// sum adds in order; the bits of floats.Sum depend on alignment.
+func sum(values []float64) (total float64) {
 	for _, value := range values {
-		sum += value
+		total += value
 	}
-	return sum / float64(len(values))
+	return total
 }

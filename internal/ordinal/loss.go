@@ -144,5 +144,5 @@ func (c *contest) fitBalls(b *bundle, first int, tension, dist []float64) float6
 		}
 	}
 	copy(c.inverse[first:], t[:count])
-	return mean(sums[:lanes])*lanes - float64(b.idle)*(1+c.margin)*(1+c.margin)
+	return sum(sums[:lanes]) - float64(b.idle)*(1+c.margin)*(1+c.margin)
 }

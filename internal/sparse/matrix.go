@@ -27,6 +27,9 @@ type Matrix struct {
 	Weight []float64 // nil when every weight is 1
 }
 
+// IsWeight reports whether w may be given as a weight: finite and not negative.
+func IsWeight(w float64) bool { return w >= 0 && w <= math.MaxFloat64 }
+
 // Len returns the number of rows.
 func (m *Matrix) Len() int { return max(len(m.Start)-1, 0) }
 

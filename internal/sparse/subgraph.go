@@ -115,3 +115,16 @@ func (m *Matrix) WithoutLoops(team *parallel.Team) *Matrix {
 		}
 	})
 }
+
+// Pick returns the values of the given vertices, in their order, to go with a
+// renumbered matrix. Nil values stay nil.
+func Pick(values []float64, vertices []int32) []float64 {
+	if values == nil {
+		return nil
+	}
+	picked := make([]float64, len(vertices))
+	for i, v := range vertices {
+		picked[i] = values[v]
+	}
+	return picked
+}
