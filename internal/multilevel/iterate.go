@@ -126,8 +126,11 @@ func (it *iteration) sweepAlone() bool {
 	if it.gain = 1; m.restart() != nil {
 		return false
 	}
-	// At a slower pace than this, coarse levels pay for themselves.
-	for pace := 40.0; it.count < it.MaxIterations && l.team.Err() == nil; pace *= 0.6 {
+	// At a slower pace than this, coarse levels pay for themselves. It eases once
+	// the sweeps have come some way, as they then often pause on a slow error
+	// and recover.
+	const easeAfter = 8
+	for pace := 40.0; it.count < it.MaxIterations && l.team.Err() == nil; {
 		if l.smooth(sweeps); m.mix() != nil {
 			return false
 		}
@@ -136,6 +139,11 @@ func (it *iteration) sweepAlone() bool {
 		}
 		if it.gain > maxGain || m.greatestChange > pace && it.count > 1 {
 			return false
+		}
+		if it.count < easeAfter {
+			pace *= 0.6
+		} else {
+			pace *= 0.85
 		}
 	}
 	return false
