@@ -181,7 +181,7 @@ func isBalanced(arcs *sparse.Matrix, inDegree []int32) bool {
 // cores returns the largest strong component of each weak one, the first among
 // equals, and each vertex's position in its core, or -1.
 func (f *fit) cores() (cores [][]int32, position []int32) {
-	classes, position := sparse.Group(f.arcs.StrongComponents())
+	classes, position := sparse.Group(f.arcs.StrongComponents(f.team))
 	cores = make([][]int32, len(f.components))
 	for _, class := range classes {
 		loser, best := class, &cores[f.label[class[0]]]

@@ -29,7 +29,9 @@ func StrongComponents(g Graph) (*Components, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newComponents(c.rows().StrongComponents()), nil
+	team := fullTeam()
+	defer team.Close()
+	return newComponents(c.rows().StrongComponents(team)), nil
 }
 
 func newComponents(label []int32, count int) *Components {

@@ -52,29 +52,49 @@ func TestHardChainsAgainstElimination(t *testing.T) {
 	}
 }
 
-// Rescaling the arcs into each vertex of a symmetric graph by some s gives
-// π ∝ s·(weight out), however large the graph is.
+// planted rescales the arcs into each vertex of a symmetric graph by some s. That
+// gives π ∝ s·(weight out), however large the graph is.
+func planted(t *testing.T, family chainFamily, n int, seed uint64) (g *sparse.Matrix, logPi []float64) {
+	t.Helper()
+	rng := synth.Rand(seed)
+	m := *sparse.Of(testkit.Must(graph.Symmetrize(family(t, n, rng), graph.Sum))(t))
+	logPi = make([]float64, m.Len())
+	for v := range logPi {
+		logPi[v] = rng.NormFloat64()
+	}
+	weights := make([]float64, len(m.Col))
+	for arc, u := range m.Col {
+		weights[arc] = m.WeightAt(arc) * math.Exp(logPi[u])
+	}
+	m.Weight = weights
+	for v := range logPi {
+		logPi[v] += math.Log(floats.Sum(m.RowWeights(v)))
+	}
+	floats.AddConst(-floats.LogSumExp(logPi), logPi)
+	return &m, logPi
+}
+
 func TestLargeChainsWithAPlantedAnswer(t *testing.T) {
-	n := size(10_000, 1200)
 	for name, family := range hardChains {
 		for seed := range *seeds {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
-				rng := synth.Rand(seed)
-				m := *sparse.Of(testkit.Must(graph.Symmetrize(family(t, n, rng), graph.Sum))(t))
-				logPi := make([]float64, m.Len())
-				for v := range logPi {
-					logPi[v] = rng.NormFloat64()
-				}
-				weights := make([]float64, len(m.Col))
-				for arc, u := range m.Col {
-					weights[arc] = m.WeightAt(arc) * math.Exp(logPi[u])
-				}
-				m.Weight = weights
-				for v := range logPi {
-					logPi[v] += math.Log(floats.Sum(m.RowWeights(v)))
-				}
-				floats.AddConst(-floats.LogSumExp(logPi), logPi)
-				checkError(t, solve(t, &m, nil), logPi, 1e-6)
+				g, logPi := planted(t, family, size(10_000, 1200), seed)
+				checkError(t, solve(t, g, nil), logPi, 1e-6)
+			})
+		}
+	}
+}
+
+// At these sizes the sweeps run in blocks, and scattered arcs go through bins.
+func TestPlantedChainsBeyondTheCache(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the chains are large")
+	}
+	for name, n := range map[string]int{"kNN d=2": 40_000, "kNN d=10": 30_000, "faint bridges": 40_000, "period 2": 100_000} {
+		for seed := range *seeds {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
+				g, logPi := planted(t, hardChains[name], n, seed)
+				checkError(t, solve(t, g, nil), logPi, 1e-6)
 			})
 		}
 	}

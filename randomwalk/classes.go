@@ -20,7 +20,7 @@ func (w *walk) closedClass(moves *sparse.Matrix) ([]int32, error) {
 	case o.Teleport == 0 && o.Backward > 0: // every move can be undone
 		label, count = moves.WeakComponents(w.team)
 	default:
-		label, count = moves.StrongComponents()
+		label, count = moves.StrongComponents(w.team)
 	}
 	if count == 1 {
 		return nil, nil

@@ -131,13 +131,18 @@ func (w *walk) solve() (*Result, error) {
 			result.LogPi[v] = math.Inf(-1)
 		}
 	}
-	w.team.For(moves.Len()-(w.steps.Len()-w.n), vertexGrain, func(_, lo, hi int) {
+	total := w.team.Sum(moves.Len()-(w.steps.Len()-w.n), vertexGrain, func(lo, hi int) (sum float64) {
 		for i := lo; i < hi; i++ {
 			v := member(class, i)
-			result.LogPi[v] = w.logShare(solution, i, v)
+			result.Pi[v], result.LogPi[v] = w.share(solution, i, v)
+			sum += result.Pi[v]
 		}
+		return sum
 	})
-	result.normalize(w.team)
+	if math.IsNaN(total) {
+		total = result.exponentiate(w.team)
+	}
+	result.divide(w.team, total)
 	return result, nil
 }
 
@@ -149,17 +154,18 @@ func member(class []int32, i int) int {
 	return int(class[i])
 }
 
-func (w *walk) logShare(solution *multilevel.Solution, i, v int) float64 {
+// share returns π at v up to a factor, or NaN if that might be out of range, and its logarithm.
+func (w *walk) share(solution *multilevel.Solution, i, v int) (share, log float64) {
 	unit, total := strength(w.steps, v)
 	switch {
 	case total == 0: // the only vertex
-		return 0
+		return 1, 0
 	case solution.Logs:
-		return solution.X[i] + multilevel.Log(unit) + math.Log(total)
+		return math.NaN(), solution.X[i] + multilevel.Log(unit) + math.Log(total)
 	case unit != 1:
-		return math.Log(solution.X[i]*total) + multilevel.Log(unit)
+		return math.NaN(), math.Log(solution.X[i]*total) + multilevel.Log(unit)
 	}
-	return math.Log(solution.X[i] * total)
+	return solution.X[i] * total, math.Log(solution.X[i] * total)
 }
 
 // logStart turns Options.Start into a guess at the solver's x. An unknown entry
@@ -188,10 +194,10 @@ func (w *walk) logStart(size int, class []int32) []float64 {
 	return logs
 }
 
-// normalize shifts LogPi so that the shares sum to 1, and fills in Pi.
-func (r *Result) normalize(team *parallel.Team) {
+// exponentiate shifts LogPi to at most 0, fills in Pi from it and returns the sum.
+func (r *Result) exponentiate(team *parallel.Team) float64 {
 	largest := slices.Max(r.LogPi)
-	total := team.Sum(len(r.Pi), vertexGrain, func(lo, hi int) (sum float64) {
+	return team.Sum(len(r.Pi), vertexGrain, func(lo, hi int) (sum float64) {
 		for v := lo; v < hi; v++ {
 			r.LogPi[v] -= largest
 			r.Pi[v] = math.Exp(r.LogPi[v])
@@ -199,8 +205,11 @@ func (r *Result) normalize(team *parallel.Team) {
 		}
 		return sum
 	})
+}
+
+func (r *Result) divide(team *parallel.Team, total float64) {
 	logTotal := math.Log(total)
-	team.For(len(r.Pi), vertexGrain, func(_, lo, hi int) {
+	team.For(len(r.Pi), 8*vertexGrain, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			r.Pi[v], r.LogPi[v] = r.Pi[v]/total, r.LogPi[v]-logTotal
 		}

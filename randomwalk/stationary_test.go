@@ -159,7 +159,7 @@ func TestRenumberingPermutesTheResult(t *testing.T) {
 
 func TestWorkersChangeNoBit(t *testing.T) {
 	for _, name := range []string{"faint bridge", "weights", "kNN d=10"}[:size(3, 1)] {
-		g := hardChains[name](t, 18_000, synth.Rand(1))
+		g := hardChains[name](t, 52_000, synth.Rand(1))
 		testkit.Near(t, name, solve(t, g, &randomwalk.Options{Workers: 8}).Pi, solve(t, g, &randomwalk.Options{Workers: 1}).Pi, 0)
 	}
 }

@@ -30,25 +30,10 @@ func newStage(team *parallel.Team, a factor) stage {
 	}
 	n := a.arcs.Len()
 	count := min(parallel.Chunks(n, slabWidth), len(a.arcs.Col)/n/4) // each costs a pass over the result
-	if count > 1 && isScattered(a.arcs) {
+	if count > 1 && a.arcs.IsScattered(slabWidth/8) { // a product would wait for main memory
 		s.slabs = slabs(team, a.arcs, count)
 	}
 	return s
-}
-
-// isScattered reports whether many of a sample of arcs lead far away, so that
-// a product would wait for main memory.
-func isScattered(m *sparse.Matrix) bool {
-	var far, seen int
-	for v := 0; v < m.Len(); v += 1 + m.Len()>>10 {
-		row := m.Row(v)
-		for _, head := range row[:min(len(row), 256)] {
-			if seen++; max(v-int(head), int(head)-v) > slabWidth/8 {
-				far++
-			}
-		}
-	}
-	return 3*far > seen
 }
 
 // slabs cuts m into count ranges of heads.

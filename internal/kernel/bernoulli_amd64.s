@@ -11,26 +11,26 @@ TEXT ·bernoulliDerivativesAVX2(SB), NOSPLIT, $0-96
 	MOVQ         curvature_base+24(FP), CX
 	MOVQ         p_base+48(FP), DX
 	MOVQ         outcome_base+72(FP), BX
-	XORQ         DI, DI
 	MOVQ         $0x3ff0000000000000, SI
 	VMOVQ        SI, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         p_len+56(FP), SI
-	LEAQ         -3(SI), SI
+	XORQ         SI, SI
+	MOVQ         p_len+56(FP), DI
+	LEAQ         -3(DI), DI
 	JMP          test2
 
 loop1:
-	VMOVUPD (BX)(DI*8), Y1
+	VMOVUPD (BX)(SI*8), Y1
 	VSUBPD  Y0, Y1, Y1
-	VADDPD  (DX)(DI*8), Y1, Y1
+	VADDPD  (DX)(SI*8), Y1, Y1
 	VDIVPD  Y1, Y0, Y1
-	VMOVUPD Y1, (AX)(DI*8)
+	VMOVUPD Y1, (AX)(SI*8)
 	VMULPD  Y1, Y1, Y1
-	VMOVUPD Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
+	VMOVUPD Y1, (CX)(SI*8)
+	ADDQ    $+4, SI
 
 test2:
-	CMPQ DI, SI
+	CMPQ SI, DI
 	JL   loop1
 	VZEROUPPER
 	RET
@@ -42,26 +42,26 @@ TEXT ·bernoulliDerivativesAVX512(SB), NOSPLIT, $0-96
 	MOVQ         curvature_base+24(FP), CX
 	MOVQ         p_base+48(FP), DX
 	MOVQ         outcome_base+72(FP), BX
-	XORQ         DI, DI
 	MOVQ         $0x3ff0000000000000, SI
 	VMOVQ        SI, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         p_len+56(FP), SI
-	LEAQ         -7(SI), SI
+	XORQ         SI, SI
+	MOVQ         p_len+56(FP), DI
+	LEAQ         -7(DI), DI
 	JMP          test2
 
 loop1:
-	VMOVUPD (BX)(DI*8), Z1
+	VMOVUPD (BX)(SI*8), Z1
 	VSUBPD  Z0, Z1, Z1
-	VADDPD  (DX)(DI*8), Z1, Z1
+	VADDPD  (DX)(SI*8), Z1, Z1
 	VDIVPD  Z1, Z0, Z1
-	VMOVUPD Z1, (AX)(DI*8)
+	VMOVUPD Z1, (AX)(SI*8)
 	VMULPD  Z1, Z1, Z1
-	VMOVUPD Z1, (CX)(DI*8)
-	ADDQ    $+8, DI
+	VMOVUPD Z1, (CX)(SI*8)
+	ADDQ    $+8, SI
 
 test2:
-	CMPQ DI, SI
+	CMPQ SI, DI
 	JL   loop1
 	VZEROUPPER
 	RET
@@ -122,42 +122,42 @@ test2:
 	VEXTRACTF128 $0x01, Y0, X8
 	VADDPD       X8, X0, X0
 	VUNPCKHPD    X0, X0, X8
-	VADDSD       X8, X0, X0
+	VADDPD       X8, X0, X0
 	VMOVSD       X0, (BX)
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
-	VADDSD       X0, X1, X1
+	VADDPD       X0, X1, X1
 	VMOVSD       X1, 8(BX)
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
-	VADDSD       X0, X2, X2
+	VADDPD       X0, X2, X2
 	VMOVSD       X2, 16(BX)
 	VEXTRACTF128 $0x01, Y3, X0
 	VADDPD       X0, X3, X3
 	VUNPCKHPD    X3, X3, X0
-	VADDSD       X0, X3, X3
+	VADDPD       X0, X3, X3
 	VMOVSD       X3, 24(BX)
 	VEXTRACTF128 $0x01, Y4, X0
 	VADDPD       X0, X4, X4
 	VUNPCKHPD    X4, X4, X0
-	VADDSD       X0, X4, X4
+	VADDPD       X0, X4, X4
 	VMOVSD       X4, 32(BX)
 	VEXTRACTF128 $0x01, Y5, X0
 	VADDPD       X0, X5, X5
 	VUNPCKHPD    X5, X5, X0
-	VADDSD       X0, X5, X5
+	VADDPD       X0, X5, X5
 	VMOVSD       X5, 40(BX)
 	VEXTRACTF128 $0x01, Y6, X0
 	VADDPD       X0, X6, X6
 	VUNPCKHPD    X6, X6, X0
-	VADDSD       X0, X6, X6
+	VADDPD       X0, X6, X6
 	VMOVSD       X6, 48(BX)
 	VEXTRACTF128 $0x01, Y7, X0
 	VADDPD       X0, X7, X7
 	VUNPCKHPD    X7, X7, X0
-	VADDSD       X0, X7, X7
+	VADDPD       X0, X7, X7
 	VMOVSD       X7, 56(BX)
 	MOVQ         x_base+8(FP), BX
 	LEAQ         (BX)(AX*8), BX
@@ -213,42 +213,42 @@ test4:
 	VEXTRACTF128 $0x01, Y0, X8
 	VADDPD       X8, X0, X0
 	VUNPCKHPD    X0, X0, X8
-	VADDSD       X8, X0, X0
+	VADDPD       X8, X0, X0
 	VMOVSD       X0, 64(AX)
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
-	VADDSD       X0, X1, X1
+	VADDPD       X0, X1, X1
 	VMOVSD       X1, 72(AX)
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
-	VADDSD       X0, X2, X2
+	VADDPD       X0, X2, X2
 	VMOVSD       X2, 80(AX)
 	VEXTRACTF128 $0x01, Y3, X0
 	VADDPD       X0, X3, X3
 	VUNPCKHPD    X3, X3, X0
-	VADDSD       X0, X3, X3
+	VADDPD       X0, X3, X3
 	VMOVSD       X3, 88(AX)
 	VEXTRACTF128 $0x01, Y4, X0
 	VADDPD       X0, X4, X4
 	VUNPCKHPD    X4, X4, X0
-	VADDSD       X0, X4, X4
+	VADDPD       X0, X4, X4
 	VMOVSD       X4, 96(AX)
 	VEXTRACTF128 $0x01, Y5, X0
 	VADDPD       X0, X5, X5
 	VUNPCKHPD    X5, X5, X0
-	VADDSD       X0, X5, X5
+	VADDPD       X0, X5, X5
 	VMOVSD       X5, 104(AX)
 	VEXTRACTF128 $0x01, Y6, X0
 	VADDPD       X0, X6, X6
 	VUNPCKHPD    X6, X6, X0
-	VADDSD       X0, X6, X6
+	VADDPD       X0, X6, X6
 	VMOVSD       X6, 112(AX)
 	VEXTRACTF128 $0x01, Y7, X0
 	VADDPD       X0, X7, X7
 	VUNPCKHPD    X7, X7, X0
-	VADDSD       X0, X7, X7
+	VADDPD       X0, X7, X7
 	VMOVSD       X7, 120(AX)
 	VZEROUPPER
 	RET
@@ -336,112 +336,112 @@ test2:
 	VEXTRACTF64X2 $0x01, Y0, X16
 	VADDPD        X16, X0, X0
 	VUNPCKHPD     X0, X0, X16
-	VADDSD        X16, X0, X0
+	VADDPD        X16, X0, X0
 	VMOVSD        X0, (AX)
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF64X2 $0x01, Y1, X0
 	VADDPD        X0, X1, X1
 	VUNPCKHPD     X1, X1, X0
-	VADDSD        X0, X1, X1
+	VADDPD        X0, X1, X1
 	VMOVSD        X1, 8(AX)
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VADDPD        Y0, Y2, Y2
 	VEXTRACTF64X2 $0x01, Y2, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
-	VADDSD        X0, X2, X2
+	VADDPD        X0, X2, X2
 	VMOVSD        X2, 16(AX)
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VADDPD        Y0, Y3, Y3
 	VEXTRACTF64X2 $0x01, Y3, X0
 	VADDPD        X0, X3, X3
 	VUNPCKHPD     X3, X3, X0
-	VADDSD        X0, X3, X3
+	VADDPD        X0, X3, X3
 	VMOVSD        X3, 24(AX)
 	VEXTRACTF64X4 $0x01, Z4, Y0
 	VADDPD        Y0, Y4, Y4
 	VEXTRACTF64X2 $0x01, Y4, X0
 	VADDPD        X0, X4, X4
 	VUNPCKHPD     X4, X4, X0
-	VADDSD        X0, X4, X4
+	VADDPD        X0, X4, X4
 	VMOVSD        X4, 32(AX)
 	VEXTRACTF64X4 $0x01, Z5, Y0
 	VADDPD        Y0, Y5, Y5
 	VEXTRACTF64X2 $0x01, Y5, X0
 	VADDPD        X0, X5, X5
 	VUNPCKHPD     X5, X5, X0
-	VADDSD        X0, X5, X5
+	VADDPD        X0, X5, X5
 	VMOVSD        X5, 40(AX)
 	VEXTRACTF64X4 $0x01, Z6, Y0
 	VADDPD        Y0, Y6, Y6
 	VEXTRACTF64X2 $0x01, Y6, X0
 	VADDPD        X0, X6, X6
 	VUNPCKHPD     X6, X6, X0
-	VADDSD        X0, X6, X6
+	VADDPD        X0, X6, X6
 	VMOVSD        X6, 48(AX)
 	VEXTRACTF64X4 $0x01, Z7, Y0
 	VADDPD        Y0, Y7, Y7
 	VEXTRACTF64X2 $0x01, Y7, X0
 	VADDPD        X0, X7, X7
 	VUNPCKHPD     X7, X7, X0
-	VADDSD        X0, X7, X7
+	VADDPD        X0, X7, X7
 	VMOVSD        X7, 56(AX)
 	VEXTRACTF64X4 $0x01, Z8, Y0
 	VADDPD        Y0, Y8, Y8
 	VEXTRACTF64X2 $0x01, Y8, X0
 	VADDPD        X0, X8, X8
 	VUNPCKHPD     X8, X8, X0
-	VADDSD        X0, X8, X8
+	VADDPD        X0, X8, X8
 	VMOVSD        X8, 64(AX)
 	VEXTRACTF64X4 $0x01, Z9, Y0
 	VADDPD        Y0, Y9, Y9
 	VEXTRACTF64X2 $0x01, Y9, X0
 	VADDPD        X0, X9, X9
 	VUNPCKHPD     X9, X9, X0
-	VADDSD        X0, X9, X9
+	VADDPD        X0, X9, X9
 	VMOVSD        X9, 72(AX)
 	VEXTRACTF64X4 $0x01, Z10, Y0
 	VADDPD        Y0, Y10, Y10
 	VEXTRACTF64X2 $0x01, Y10, X0
 	VADDPD        X0, X10, X10
 	VUNPCKHPD     X10, X10, X0
-	VADDSD        X0, X10, X10
+	VADDPD        X0, X10, X10
 	VMOVSD        X10, 80(AX)
 	VEXTRACTF64X4 $0x01, Z11, Y0
 	VADDPD        Y0, Y11, Y11
 	VEXTRACTF64X2 $0x01, Y11, X0
 	VADDPD        X0, X11, X11
 	VUNPCKHPD     X11, X11, X0
-	VADDSD        X0, X11, X11
+	VADDPD        X0, X11, X11
 	VMOVSD        X11, 88(AX)
 	VEXTRACTF64X4 $0x01, Z12, Y0
 	VADDPD        Y0, Y12, Y12
 	VEXTRACTF64X2 $0x01, Y12, X0
 	VADDPD        X0, X12, X12
 	VUNPCKHPD     X12, X12, X0
-	VADDSD        X0, X12, X12
+	VADDPD        X0, X12, X12
 	VMOVSD        X12, 96(AX)
 	VEXTRACTF64X4 $0x01, Z13, Y0
 	VADDPD        Y0, Y13, Y13
 	VEXTRACTF64X2 $0x01, Y13, X0
 	VADDPD        X0, X13, X13
 	VUNPCKHPD     X13, X13, X0
-	VADDSD        X0, X13, X13
+	VADDPD        X0, X13, X13
 	VMOVSD        X13, 104(AX)
 	VEXTRACTF64X4 $0x01, Z14, Y0
 	VADDPD        Y0, Y14, Y14
 	VEXTRACTF64X2 $0x01, Y14, X0
 	VADDPD        X0, X14, X14
 	VUNPCKHPD     X14, X14, X0
-	VADDSD        X0, X14, X14
+	VADDPD        X0, X14, X14
 	VMOVSD        X14, 112(AX)
 	VEXTRACTF64X4 $0x01, Z15, Y0
 	VADDPD        Y0, Y15, Y15
 	VEXTRACTF64X2 $0x01, Y15, X0
 	VADDPD        X0, X15, X15
 	VUNPCKHPD     X15, X15, X0
-	VADDSD        X0, X15, X15
+	VADDPD        X0, X15, X15
 	VMOVSD        X15, 120(AX)
 	VZEROUPPER
 	RET
@@ -480,7 +480,7 @@ test2:
 	RET
 
 // func extremesAVX512(x []float64) (lo float64, hi float64)
-// Requires: AVX, AVX512F, SSE2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, SSE2
 TEXT ·extremesAVX512(SB), NOSPLIT, $0-40
 	MOVQ    x_base+0(FP), AX
 	XORQ    CX, CX
@@ -501,14 +501,14 @@ test2:
 	JL            loop1
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VMINPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
+	VEXTRACTF64X2 $0x01, Y0, X2
 	VMINPD        X2, X0, X0
 	VUNPCKHPD     X0, X0, X2
 	VMINPD        X2, X0, X0
 	MOVSD         X0, lo+24(FP)
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VMAXPD        Y0, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X0
+	VEXTRACTF64X2 $0x01, Y1, X0
 	VMAXPD        X0, X1, X1
 	VUNPCKHPD     X1, X1, X0
 	VMAXPD        X0, X1, X1

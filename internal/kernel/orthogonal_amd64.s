@@ -42,7 +42,7 @@ test4:
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
-	VADDSD       X0, X2, X2
+	VADDPD       X0, X2, X2
 	VMOVSD       X2, (R10)(R11*8)
 	LEAQ         (AX)(CX*8), AX
 	ADDQ         $+1, R11
@@ -93,7 +93,7 @@ test4:
 	VEXTRACTF64X2 $0x01, Y2, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
-	VADDSD        X0, X2, X2
+	VADDPD        X0, X2, X2
 	VMOVSD        X2, (R10)(R11*8)
 	LEAQ          (AX)(CX*8), AX
 	ADDQ          $+1, R11

@@ -24,21 +24,18 @@ func (l *level) aggregate(p policy, slack float64) aggregation {
 		fill(rootMass, l.zero())
 	}
 	strong, lighter, slack := l.of(p.strong), l.of(p.lighter), l.of(slack)
-	l.in.inPhases(l.team, rootMass, func(bundles []bundle) {
-		for i := range bundles {
-			b := &bundles[i]
-			for k, v := range b.heads[:b.size] {
-				mass := l.mass(v)
-				strongest, fromRoot := l.feeders(b, k, rootMass, l.mul(mass, lighter))
-				if fromRoot >= 0 && l.flow(fromRoot) >= l.mul(l.flow(strongest), strong) && !l.towers(b, k, fromRoot) {
-					g.group[v], g.bond[v] = l.in.vertex(l.in.tail[fromRoot]), fromRoot
-				} else {
-					g.group[v], g.bond[v], rootMass[l.in.draft+int(v)] = v, strongest, mass
-				}
-				g.floor[v] = l.mul(l.bondShare(&g, v), slack)
-				if g.group[v] == v && l.towers(b, k, strongest) {
-					g.floor[v] = l.zero()
-				}
+	l.in.inPhases(l.team, rootMass, func(first, end int) {
+		for r := range l.in.rows(first, end) {
+			v, mass := r.head, l.mass(r.head)
+			strongest, fromRoot := l.feeders(r, rootMass, l.mul(mass, lighter))
+			if fromRoot >= 0 && l.flow(fromRoot) >= l.mul(l.flow(strongest), strong) && !l.towers(r, fromRoot) {
+				g.group[v], g.bond[v] = l.in.vertex(l.in.Tail[fromRoot]), fromRoot
+			} else {
+				g.group[v], g.bond[v], rootMass[l.in.draft+int(v)] = v, strongest, mass
+			}
+			g.floor[v] = l.mul(l.bondShare(&g, v), slack)
+			if g.group[v] == v && l.towers(r, strongest) {
+				g.floor[v] = l.zero()
 			}
 		}
 	})
@@ -46,19 +43,18 @@ func (l *level) aggregate(p policy, slack float64) aggregation {
 	return g
 }
 
-// feeders returns the arc with the largest flow into a bundle's kth head, and
+// feeders returns the arc with the largest flow into a row's head, and
 // the largest among those from roots of more than the least mass, or -1.
-func (l *level) feeders(b *bundle, k int, rootMass []float64, least float64) (strongest, fromRoot int) {
-	first, stride := b.arcs(k)
-	strongest, fromRoot = first, -1
+func (l *level) feeders(r row, rootMass []float64, least float64) (strongest, fromRoot int) {
+	strongest, fromRoot = r.first, -1
 	most, mostFromRoot := sortKey(l.zero()), sortKey(l.zero())
-	for arc := first; arc < b.end; arc += stride {
+	for arc := r.first; arc < r.end; arc += r.stride {
 		key := sortKey(l.flow(arc))
 		if key > most {
 			strongest = arc
 		}
 		most = max(most, key)
-		if !(rootMass[l.in.tail[arc]] > least) {
+		if !(rootMass[l.in.Tail[arc]] > least) {
 			key = math.MinInt64
 		}
 		if key > mostFromRoot {
@@ -69,17 +65,17 @@ func (l *level) feeders(b *bundle, k int, rootMass []float64, least float64) (st
 	return strongest, fromRoot
 }
 
-// towers reports whether a bond would bring a bundle's kth head only a sliver
+// towers reports whether a bond would bring a row's head only a sliver
 // of its inflow, while most comes from far lighter vertices. Two such hubs can
 // be all but independent, though the arc between them is as strong as any.
-func (l *level) towers(b *bundle, k, bond int) bool {
-	mass := l.mass(b.heads[k])
+func (l *level) towers(r row, bond int) bool {
+	mass := l.mass(r.head)
 	if !(l.flow(bond) < l.mul(mass, l.of(1.0/32))) {
 		return false
 	}
 	light, fromLight := l.mul(mass, l.of(1.0/8)), 0.0
-	for arc, stride := b.arcs(k); arc < b.end; arc += stride {
-		if cell := l.in.tail[arc]; cell != 0 && l.mass(l.in.vertex(cell)) < light {
+	for arc := r.first; arc < r.end; arc += r.stride {
+		if cell := l.in.Tail[arc]; cell != 0 && l.mass(l.in.vertex(cell)) < light {
 			fromLight += l.value(l.div(l.flow(arc), mass))
 		}
 	}
@@ -103,7 +99,7 @@ func (l *level) adoptLoneRoots(g *aggregation, lighter float64) {
 		if size[v] != 1 || g.floor[v] == l.zero() {
 			continue
 		}
-		if u := l.in.vertex(l.in.tail[g.bond[v]]); !(l.mass(u) < l.mul(l.mass(v), lighter)) {
+		if u := l.in.vertex(l.in.Tail[g.bond[v]]); !(l.mass(u) < l.mul(l.mass(v), lighter)) {
 			g.group[v], size[v] = g.group[u], 0
 			size[g.group[u]]++
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -24,14 +25,13 @@ const (
 // Each entry is measured in a unit close to its own size, so all count alike.
 type mixer struct {
 	*level
-	unit    []float64 // in the level's arithmetic; all that follows is in units
-	inverse []float64 // 1/unit, for linear arithmetic
-	start   []float64 // of the current cycle
-	result  []float64 // of the last cycle
-	change  []float64 // what the last cycle added
+	unit   []float64 // in the level's arithmetic; all that follows is in units
+	start  []float64 // of the current cycle
+	result []float64 // of the last cycle
+	change []float64 // what the last cycle added
 	// From one cycle to the next, how the change and the result moved; the
 	// newest pair replaces the oldest.
-	changeMoves, resultMoves [][]float64
+	changeMoves, resultMoves [][]float32
 	ones                     []float64 // a chunk of them
 	cycles                   int       // since the last restart
 	parts                    []tally   // by chunk
@@ -40,10 +40,10 @@ type mixer struct {
 
 func newMixer(l *level, depth int) *mixer {
 	m := &mixer{level: l, parts: make([]tally, parallel.Chunks(l.n, mixGrain))}
-	for _, vector := range []*[]float64{&m.unit, &m.inverse, &m.start, &m.result, &m.change} {
-		*vector = make([]float64, l.n)
+	for _, vector := range []*[]float64{&m.unit, &m.start, &m.result, &m.change} {
+		*vector = pages.Make[float64](l.n)
 	}
-	m.changeMoves, m.resultMoves = make([][]float64, depth), make([][]float64, depth)
+	m.changeMoves, m.resultMoves = make([][]float32, depth), make([][]float32, depth)
 	m.ones = slices.Repeat([]float64{1}, min(l.n, mixGrain))
 	return m
 }
@@ -77,18 +77,16 @@ func (m *mixer) restart() error {
 
 // renewUnits reports whether the arithmetic holds the solution.
 func (m *mixer) renewUnits(lo, hi int) (safe bool) {
-	a, unit, inverse := m.arithmetic, m.unit[lo:hi], m.inverse[lo:hi]
-	safe = true
-	for i, v := range m.x[lo:hi] {
-		unit[i], inverse[i], safe = v, 1/v, safe && a.holds(v)
-	}
-	return safe
+	x := m.x[lo:hi]
+	copy(m.unit[lo:hi], x)
+	low, high := extremes(x)
+	return m.holds(low) && m.holds(high) && !math.IsNaN(kernel.Dot(x, m.ones))
 }
 
 // mix improves on the cycle that has just run, and fills in the tally.
 func (m *mixer) mix() error {
 	depth := min(m.cycles, len(m.changeMoves))
-	newest := (m.cycles + len(m.changeMoves) - 1) % len(m.changeMoves)
+	newest := max(m.cycles-1, 0) % len(m.changeMoves)
 	if m.record(depth, newest) != nil || !m.within(upheaval) {
 		return m.restart()
 	}
@@ -105,71 +103,50 @@ func (m *mixer) mix() error {
 // record stores the result and the change of the last cycle, and their moves.
 func (m *mixer) record(depth, newest int) error {
 	if m.changeMoves[newest] == nil {
-		m.changeMoves[newest], m.resultMoves[newest] = make([]float64, m.n), make([]float64, m.n)
+		m.changeMoves[newest], m.resultMoves[newest] = pages.Make[float32](m.n), pages.Make[float32](m.n)
 	}
 	return m.tallyChunks(func(part *tally, lo, hi int) {
-		x, inverse := m.x[lo:hi], m.inverse[lo:hi]
+		x, unit := m.x[lo:hi], m.unit[lo:hi]
 		if m.arithmetic == logarithmic {
-			for i, unit := range m.unit[lo:hi] {
-				inverse[i] = math.Exp(x[i] - unit)
+			var plain [mixGrain]float64
+			for i := range x {
+				plain[i] = math.Exp(x[i] - unit[i])
 			}
-			x = m.ones[:len(x)]
+			x, unit = plain[:len(x)], m.ones
 		}
-		start, result, change := m.start[lo:][:len(x)], m.result[lo:][:len(x)], m.change[lo:][:len(x)]
-		changeMove, resultMove := m.changeMoves[newest][lo:][:len(x)], m.resultMoves[newest][lo:][:len(x)]
-		step := start // which is not needed again
-		for i, factor := range inverse[:len(x)] {
-			v := x[i] * factor
-			added := v - start[i]
-			byChange, byResult := added-change[i], v-result[i]
-			changeMove[i], resultMove[i], step[i], result[i], change[i] = byChange, byResult, byResult-byChange, v, added
-		}
-		part.low, part.high = extremes(result)
-		part.greatestMove, part.greatestStep = greatest(changeMove), greatest(step)
-		m.tallyChange(part, depth, lo, hi)
-		if part.unsafe = math.IsNaN(part.resultSum); depth > 0 {
-			m.tallyMove(part, newest, depth, lo, hi)
-		}
+		s := kernel.RecordStep(m.result[lo:], m.change[lo:], m.resultMoves[newest][lo:], m.changeMoves[newest][lo:], x, unit, m.start[lo:])
+		part.low, part.high, part.unsafe = s[kernel.LeastResult], s[kernel.GreatestResult], math.IsNaN(s[kernel.ResultSum])
+		part.greatestChange, part.greatestMove, part.greatestStep = s[kernel.GreatestChange], s[kernel.GreatestChangeMove], s[kernel.GreatestStartMove]
+		part.resultSum, part.moveSum[newest], part.changeSquare = s[kernel.ResultSum], s[kernel.ResultMoveSum], s[kernel.ChangeSquare]
+		m.tallyProducts(part, newest, depth, lo, hi)
 	})
 }
 
-func (m *mixer) tallyChange(part *tally, depth, lo, hi int) {
-	change := m.change[lo:hi]
-	part.greatestChange, part.changeSquare = greatest(change), kernel.Dot(change, change)
-	part.resultSum = kernel.Dot(m.result[lo:hi], m.ones)
-	for k, move := range m.changeMoves[:depth] {
-		part.withChange[k] = kernel.Dot(change, move[lo:hi])
-	}
-}
-
-// tallyMove takes the products of the kth move with the first few.
-func (m *mixer) tallyMove(part *tally, k, few, lo, hi int) {
-	part.moveSum[k] = kernel.Dot(m.resultMoves[k][lo:hi], m.ones)
-	for j, other := range m.changeMoves[:few] {
-		part.gram[k][j] = kernel.Dot(m.changeMoves[k][lo:hi], other[lo:hi])
+// tallyProducts takes those of the first few moves of the change, with the kth
+// and with the change itself.
+func (m *mixer) tallyProducts(part *tally, k, few, lo, hi int) {
+	for j, move := range m.changeMoves[:few] {
+		part.gram[k][j], part.withChange[j] = kernel.DotMove(move[lo:hi], m.changeMoves[k][lo:], m.change[lo:])
 		part.gram[j][k] = part.gram[k][j]
 	}
 }
 
 // rescale makes the last result the unit, and takes all products afresh.
 func (m *mixer) rescale(depth int) error {
-	vectors := slices.Concat(m.changeMoves[:depth], m.resultMoves[:depth], [][]float64{m.change})
 	return m.tallyChunks(func(part *tally, lo, hi int) {
 		part.unsafe = !m.renewUnits(lo, hi)
-		factor := m.start[lo:hi]
+		factor, change := m.start[lo:hi], m.change[lo:hi]
 		for i, v := range m.result[lo:hi] {
 			factor[i] = 1 / v
-		}
-		for _, vector := range vectors {
-			vector = vector[lo:][:len(factor)]
-			for i, f := range factor {
-				vector[i] *= f
-			}
+			change[i] *= factor[i]
 		}
 		copy(m.result[lo:hi], m.ones)
-		m.tallyChange(part, depth, lo, hi)
-		for k := range depth {
-			m.tallyMove(part, k, k+1, lo, hi)
+		part.greatestChange, part.changeSquare, part.resultSum = greatest(change), kernel.Dot(change, change), float64(hi-lo)
+		for k, move := range m.resultMoves[:depth] {
+			kernel.ScaleMove(move[lo:hi], factor)
+			kernel.ScaleMove(m.changeMoves[k][lo:hi], factor)
+			_, part.moveSum[k] = kernel.DotMove(move[lo:hi], move[lo:], m.ones)
+			m.tallyProducts(part, k, k+1, lo, hi)
 		}
 	})
 }
@@ -177,28 +154,19 @@ func (m *mixer) rescale(depth int) error {
 // combine starts the next cycle from the last result and the weighted moves.
 func (m *mixer) combine(ofResult float64, ofMoves []float64) {
 	m.eachChunk(func(_ *tally, lo, hi int) {
-		start := m.start[lo:hi]
-		result, unit, x := m.result[lo:][:len(start)], m.unit[lo:][:len(start)], m.x[lo:][:len(start)]
-		if copy(start, result); len(ofMoves) == 0 {
+		start, result, unit, x := m.start[lo:hi], m.result[lo:hi], m.unit[lo:hi], m.x[lo:hi]
+		if len(ofMoves) == 0 {
+			copy(start, result)
 			return
 		}
-		kernel.Axpy(start, ofResult-1, result)
+		clear(start)
 		for k, weight := range ofMoves {
-			kernel.Axpy(start, weight, m.resultMoves[k][lo:hi])
+			kernel.AddMove(start, weight, m.resultMoves[k][lo:])
 		}
-		if low, _ := extremes(start); low < unitDrift*fall {
-			for i, v := range start {
-				start[i] = max(v, fall*result[i])
-			}
-		}
-		if m.arithmetic == logarithmic {
+		if kernel.Settle(x, start, result, unit, ofResult, fall); m.arithmetic == logarithmic {
 			for i, v := range start {
 				x[i] = unit[i] + math.Log(v)
 			}
-			return
-		}
-		for i, v := range start {
-			x[i] = unit[i] * v
 		}
 	})
 }

@@ -3,7 +3,6 @@ package multilevel
 import (
 	"errors"
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
@@ -52,7 +51,7 @@ func (it *iteration) useLogs() {
 	if l := it.finest; l.arithmetic == linear {
 		l.arithmetic, l.down = logarithmic, nil
 		l.out = &sparse.Matrix{Start: l.out.Start, Col: l.out.Col, Weight: l.all(l.out.Weight)}
-		l.in.rate, l.cells[0] = l.all(l.in.rate), l.zero()
+		l.in.Rate, l.cells[0] = l.all(l.in.Rate), l.zero()
 		it.totalRates()
 	}
 }
@@ -106,70 +105,6 @@ func (it *iteration) assess() bool {
 	it.bound = caution * it.gain * m.greatestChange
 	it.Meter.Reach(0.99 * min(1, math.Log(it.bound/100)/math.Log(it.Tolerance/100)))
 	return it.bound <= it.Tolerance
-}
-
-// sweepAlone tries to do without coarse levels, and reports whether it did.
-//
-// Sweeps cannot see an error across a tight bottleneck, since they hardly
-// change it. So all the mass starts at one vertex: whatever lies behind a
-// bottleneck then fills up from nothing, which is a large relative change
-// however small the leak. That holds if the walk often returns to the source.
-func (it *iteration) sweepAlone() bool {
-	const sweeps, maxGain = 4, 1000
-	l, m := it.finest, it.finest.mixer
-	source := l.in.bundles[0].heads[0] // of high in-degree
-	if it.Mixes {
-		it.guess()
-	} else if !l.spreadFrom(source) {
-		return false
-	}
-	if it.gain = 1; m.restart() != nil {
-		return false
-	}
-	// At a slower pace than this, coarse levels pay for themselves. It eases once
-	// the sweeps have come some way, as they then often pause on a slow error
-	// and recover.
-	const easeAfter = 8
-	for pace := 40.0; it.count < it.MaxIterations && l.team.Err() == nil; {
-		if l.smooth(sweeps); m.mix() != nil {
-			return false
-		}
-		if it.assess() {
-			return it.Mixes || l.isFrequented(source)
-		}
-		if it.gain > maxGain || m.greatestChange > pace && it.count > 1 {
-			return false
-		}
-		if it.count < easeAfter {
-			pace *= 0.6
-		} else {
-			pace *= 0.85
-		}
-	}
-	return false
-}
-
-// spreadFrom puts mass on one vertex of a zero solution, and reports whether a
-// few sweeps carry it to all.
-func (l *level) spreadFrom(source int32) bool {
-	l.x[source] = 1
-	for range 12 {
-		if l.sweep(damped); !slices.Contains(l.x, 0) {
-			return true
-		}
-	}
-	return false
-}
-
-// isFrequented reports whether v has a hundredth of the mean traffic.
-func (l *level) isFrequented(v int32) bool {
-	total := l.team.Sum(l.n, 4*vectorGrain, func(lo, hi int) (sum float64) {
-		for u := lo; u < hi; u++ {
-			sum += l.mass(int32(u))
-		}
-		return sum
-	})
-	return l.mass(v) > total/float64(l.n)/100
 }
 
 // runCycles iterates with coarse levels.

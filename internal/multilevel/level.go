@@ -33,10 +33,10 @@ func (l *level) prepareSweeps(places []int) {
 
 // flow returns the traffic on an arc of the table, as of the last sweep.
 func (l *level) flow(arc int) float64 {
-	if l.in.rate == nil {
-		return l.cells[l.in.tail[arc]]
+	if l.in.Rate == nil {
+		return l.cells[l.in.Tail[arc]]
 	}
-	return l.mul(l.cells[l.in.tail[arc]], l.in.rate[arc])
+	return l.mul(l.cells[l.in.Tail[arc]], l.in.Rate[arc])
 }
 
 // mass returns the traffic through a vertex.

@@ -29,21 +29,22 @@ func findPendants(m *sparse.Matrix) (pendants []pendant, rest []int32) {
 	if leaves == nil {
 		return nil, nil
 	}
-	// A removed vertex has no arcs left; a pendant has two.
+	// A removed vertex has no arcs left; a pendant has two. Counting the arcs in
+	// is dear, so a trial first supposes that each vertex has as many as go out.
 	arcsLeft := make([]uint32, n)
+	for v := range arcsLeft {
+		arcsLeft[v] = 2 * uint32(m.Degree(v))
+	}
+	if peelAll(m, arcsLeft, leaves) == nil {
+		return nil, nil
+	}
 	for v := range arcsLeft {
 		arcsLeft[v] = uint32(m.Degree(v))
 	}
 	for _, u := range m.Col {
 		arcsLeft[u]++
 	}
-	longest := 0
-	for _, v := range leaves {
-		before := len(pendants)
-		pendants = peel(m, arcsLeft, v, pendants)
-		longest = max(longest, len(pendants)-before)
-	}
-	if len(pendants) <= n/10 && longest < 16 {
+	if pendants = peelAll(m, arcsLeft, leaves); pendants == nil {
 		return nil, nil
 	}
 	for v, count := range arcsLeft {
@@ -57,10 +58,28 @@ func findPendants(m *sparse.Matrix) (pendants []pendant, rest []int32) {
 	return pendants, rest
 }
 
+// peelAll peels from each leaf, and returns nil if that removes neither many
+// vertices nor a long branch.
+func peelAll(m *sparse.Matrix, arcsLeft []uint32, leaves []int32) (pendants []pendant) {
+	longest := 0
+	for _, v := range leaves {
+		before := len(pendants)
+		pendants = peel(m, arcsLeft, v, pendants)
+		longest = max(longest, len(pendants)-before)
+	}
+	if len(pendants) <= m.Len()/10 && longest < 16 {
+		return nil
+	}
+	return pendants
+}
+
 // peel removes v if it is a pendant, then its anchor if that has become one, and so on.
 func peel(m *sparse.Matrix, arcsLeft []uint32, v int32, pendants []pendant) []pendant {
 	for arcsLeft[v] == 2 {
 		out := m.Start[v] + slices.IndexFunc(m.Row(int(v)), func(u int32) bool { return arcsLeft[u] > 0 })
+		if out < m.Start[v] { // only in the trial
+			break
+		}
 		anchor := m.Col[out]
 		in, ok := m.Find(int(anchor), int(v))
 		if !ok {

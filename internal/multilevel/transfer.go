@@ -21,7 +21,7 @@ func (l *level) restrict() error {
 		}
 		fill(coarse.x[lo:hi], l.one())
 		if coarse.in != nil {
-			table := coarse.in.rate
+			table := coarse.in.Rate
 			for k, place := range c.places[first:end] {
 				table[place] = rates[k]
 			}

@@ -80,7 +80,7 @@ func (t *Team) For(n, grain int, body func(worker, lo, hi int)) {
 	l := &loop{n: n, grain: grain, chunks: int64(Chunks(n, grain)), body: body}
 	t.announce(l)
 	l.work(0)
-	for l.done.Load() < l.chunks {
+	for !poll(func() bool { return l.done.Load() == l.chunks }) {
 		runtime.Gosched()
 	}
 	t.current.Store(nil)
@@ -152,7 +152,8 @@ func (t *Team) announce(l *loop) {
 func (t *Team) help(worker int) {
 	for range t.wake {
 		for idle := time.Now(); time.Since(idle) < patience && !t.closed.Load(); {
-			if l := t.current.Load(); l != nil && l.next.Load() < l.chunks {
+			var l *loop
+			if poll(func() bool { l = t.current.Load(); return l != nil && l.next.Load() < l.chunks }) {
 				l.work(worker)
 				idle = time.Now()
 			} else {
@@ -160,6 +161,17 @@ func (t *Team) help(worker int) {
 			}
 		}
 	}
+}
+
+// poll reports whether ready comes true within a microsecond or two. Yielding
+// more often than that would make many idle workers queue for the scheduler's lock.
+func poll(ready func() bool) bool {
+	for range 2000 {
+		if ready() {
+			return true
+		}
+	}
+	return false
 }
 
 type loop struct {

@@ -53,7 +53,7 @@ func TestComponentsAgreeWithGonum(t *testing.T) {
 	for trial := range 300 {
 		n := 1 + rng.IntN(300)
 		if trial < 4 {
-			n = 10_000
+			n = 40_000
 		}
 		arcs := randomArcs(rng, n, rng.IntN(6*n), []int{2, 5, 20, n}[trial%4], false)
 		m, peer := testkit.Must(Assemble(team, n, arcs))(t), simple.NewDirectedGraph()
@@ -67,7 +67,7 @@ func TestComponentsAgreeWithGonum(t *testing.T) {
 		}
 		strong, weak := topo.TarjanSCC(peer), topo.ConnectedComponents(gonumgraph.Undirect{G: peer})
 		for _, withCores := range []bool{false, true} {
-			if label, count := m.strongComponents(withCores); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
+			if label, count := m.strongComponents(team, withCores); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
 				t.Fatalf("trial %d, cores %v: %d strong components, want %d", trial, withCores, count, len(strong))
 			}
 		}
@@ -94,7 +94,7 @@ func TestComponentsOfLongAndWideGraphs(t *testing.T) {
 			arcs.From[i], arcs.To[i] = c.arc(i)
 		}
 		m := testkit.Must(Assemble(nil, n, arcs))(t)
-		_, strong := m.StrongComponents()
+		_, strong := m.StrongComponents(nil)
 		if _, weak := m.WeakComponents(nil); weak != 1 || strong != c.strong {
 			t.Errorf("%s: %d weak and %d strong components, want 1 and %d", name, weak, strong, c.strong)
 		}

@@ -71,7 +71,11 @@ func eachMatrix(t *testing.T, test func(team *parallel.Team, m *Matrix, arcs arc
 func TestTransposeAndCombine(t *testing.T) {
 	eachMatrix(t, func(team *parallel.Team, m *Matrix, arcs arcMap) {
 		reversed := m.Transpose(team)
-		arcs.rebuilt(func(v, u int, w float64, into arcMap) { into[[2]int{u, v}] = w }).check(t, "the transpose", reversed)
+		want := arcs.rebuilt(func(v, u int, w float64, into arcMap) { into[[2]int{u, v}] = w })
+		want.check(t, "the transpose", reversed)
+		if m.Len() > 0 {
+			want.check(t, "the transpose by way of bins", m.Bin(team).transpose(team, m.Len()))
+		}
 		arcs.rebuilt(func(v, u int, _ float64, into arcMap) {
 			into[[2]int{u, v}], into[[2]int{v, u}] = 1, 1
 		}).check(t, "the union", m.Undirected(team))

@@ -21,7 +21,7 @@ func (m *Matrix) LocalOrder() []int32 {
 		start := s.size
 		if next < len(rim) {
 			if next%searchBatch == 0 {
-				s.prefetch(rim[next:min(next+searchBatch, len(rim))])
+				s.m.prefetch(rim[next:min(next+searchBatch, len(rim))])
 			}
 			s.expand(rim[next])
 			next++
@@ -70,7 +70,6 @@ type search struct {
 	seen      []uint8
 	found     []int32 // one longer than needed, as expand writes before it tests
 	size      int
-	sink      int32 // keeps the loads of prefetch alive
 }
 
 func newSearch(m *Matrix) *search {
@@ -103,20 +102,23 @@ func (s *search) grow(next, limit int) int {
 	for fetched := next; next < s.size && s.size < limit; next++ {
 		if next == fetched {
 			fetched = min(next+searchBatch, s.size)
-			s.prefetch(s.found[next:fetched])
+			s.m.prefetch(s.found[next:fetched])
 		}
 		s.expand(s.found[next])
 	}
 	return next
 }
 
-// prefetch touches both ends of each row, so that the misses overlap.
-func (s *search) prefetch(vertices []int32) {
-	start, col, sink := s.m.Start, s.m.Col, s.sink
+// prefetch touches both ends of each row, so that the misses overlap. The result
+// means nothing.
+//
+//go:noinline
+func (m *Matrix) prefetch(vertices []int32) (sum int32) {
+	start, col := m.Start, m.Col
 	for _, v := range vertices {
 		if lo, hi := start[v], start[v+1]; lo < hi {
-			sink += col[lo] + col[hi-1]
+			sum += col[lo] + col[hi-1]
 		}
 	}
-	s.sink = sink
+	return sum
 }

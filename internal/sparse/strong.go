@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/latentgraph/latentgraph/internal/pages"
+	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
 // StrongComponents labels each vertex with its strongly connected component.
@@ -11,29 +12,33 @@ import (
 //
 // It is Tarjan's search, with one word of state a vertex (Pearce 2016) and its
 // own stack. That waits for one cache miss at a time. So on a large graph a
-// breadth-first search first finds what a pivot reaches and, among that, a core
-// of vertices that lead back to it: mostly nearly its whole component. Tarjan's
-// search settles the rest, taking the core as one vertex. The time stays linear.
-func (m *Matrix) StrongComponents() (label []int32, count int) {
-	const arcsInCache = 1 << 17
-	return m.strongComponents(len(m.Col) > arcsInCache)
+// [coreSearch] goes first, and Tarjan's search settles the rest, taking the core
+// as one vertex. The time stays linear.
+func (m *Matrix) StrongComponents(team *parallel.Team) (label []int32, count int) {
+	const arcsInCache = 1 << 14
+	return m.strongComponents(team, len(m.Col) > arcsInCache)
 }
 
-func (m *Matrix) strongComponents(withCores bool) (label []int32, count int) {
-	s := strongSearch{search: &search{m: m}, rank: pages.Make[int32](m.Len())}
+func (m *Matrix) strongComponents(team *parallel.Team, withCores bool) (label []int32, count int) {
+	s := strongSearch{m: m, rank: pages.Make[int32](m.Len())}
+	var cores *coreSearch
 	if withCores {
-		s.search, s.core = newSearch(m), make([]uint8, m.Len())
+		cores = newCoreSearch(team, m)
 	} else {
 		s.open, s.path = make([]int32, 0, m.Len()), make([]searchFrame, 0, min(m.Len(), len(m.Col)/4))
 	}
 	for v := range s.rank {
 		for s.rank[v] == 0 {
 			if withCores {
-				s.settleFrom(s.pivotNear(int32(v)))
+				s.settleFrom(cores, cores.pivotNear(int32(v)))
 			} else {
 				s.explore(int32(v))
 			}
 		}
+	}
+	if s.closed == 1 {
+		clear(s.rank)
+		return s.rank, 1
 	}
 	number := make([]int32, s.closed)
 	for v, rank := range s.rank {
@@ -47,8 +52,7 @@ func (m *Matrix) strongComponents(withCores bool) (label []int32, count int) {
 }
 
 type strongSearch struct {
-	*search
-	core []uint8 // 1 for the vertices known to share the pivot's component
+	m *Matrix
 	// rank is 0 before a visit, then the height in open, and at last MaxInt32
 	// less the component, which is too high to lower any low link.
 	rank   []int32
@@ -62,85 +66,24 @@ type searchFrame struct {
 	arc         int
 }
 
-// pivotNear takes a few steps from v, which mostly lead into a large component.
-func (s *strongSearch) pivotNear(v int32) int32 {
-	for step := range uint32(8) {
-		row := s.m.Row(int(v))
-		if len(row) == 0 {
-			break
-		}
-		u := row[(step+uint32(v))%uint32(len(row))]
-		if s.seen[u] != 0 || s.m.Degree(int(u)) == 0 {
-			break
-		}
-		v = u
-	}
-	return v
-}
-
 // settleFrom finds the components of all the unseen vertices that pivot reaches.
-func (s *strongSearch) settleFrom(pivot int32) {
-	s.size = 0
-	s.add(pivot)
-	s.core[pivot] = 1
-	for next := 0; next < s.size; {
-		batch := s.found[next:min(next+searchBatch, s.size)]
-		s.prefetch(batch)
-		for _, v := range batch {
-			s.expand(v)
-			s.joinCore(v)
-		}
-		next += len(batch)
-	}
-	reached := s.found[:s.size]
-	s.growCore(reached)
-	for _, v := range reached {
-		s.rank[v], s.core[v] = int32(s.core[v]), 0
+func (s *strongSearch) settleFrom(cores *coreSearch, pivot int32) {
+	found := cores.from(pivot)
+	for _, v := range found {
+		s.rank[v], cores.marks[v] = int32(Bit(cores.marks[v]&inCore != 0)), reached
 	}
 	s.open = append(s.open, pivot)
-	for _, v := range reached {
+	for _, v := range found {
 		if s.rank[v] == 0 {
 			s.explore(v)
 		}
 	}
-	for _, v := range reached {
+	for _, v := range found {
 		if s.rank[v] == 1 {
 			s.rank[v] = math.MaxInt32 - s.closed
 		}
 	}
 	s.close(1)
-}
-
-// joinCore adds v, which the pivot reaches, to the core if it has an arc there.
-func (s *strongSearch) joinCore(v int32) {
-	core, joins := s.core, s.core[v]
-	for _, u := range s.m.Row(int(v)) {
-		joins |= core[u]
-	}
-	core[v] = joins
-}
-
-// growCore sweeps over the vertices that are not in the core, at most a few
-// times, and while that pays. It reorders reached.
-func (s *strongSearch) growCore(reached []int32) {
-	const sweeps = 6
-	for sweep := range sweeps {
-		outside := 0
-		for i, v := range reached {
-			reached[i], reached[outside] = reached[outside], v
-			outside += int(s.core[v] ^ 1)
-		}
-		if outside < searchBatch || sweep > 0 && outside > len(reached)-len(reached)/16 {
-			return
-		}
-		reached = reached[:outside]
-		for i, v := range reached {
-			if i%searchBatch == 0 {
-				s.prefetch(reached[i:min(i+searchBatch, outside)])
-			}
-			s.joinCore(v)
-		}
-	}
 }
 
 // explore is Tarjan's search from v. What leads to the core stays open.

@@ -49,10 +49,9 @@ func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matr
 	})
 	sub := Allocate(sizes, m.Weight != nil)
 	team.For(n, m.grain(), func(_, lo, hi int) {
-		ahead := search{m: m}
 		for i := lo; i < hi; i++ {
 			if (i-lo)%searchBatch == 0 {
-				ahead.prefetch(vertices[i:min(i+searchBatch, hi)])
+				m.prefetch(vertices[i:min(i+searchBatch, hi)])
 			}
 			v := int(vertices[i])
 			renumberRow(sub.Row(i), sub.RowWeights(i), m.Row(v), m.RowWeights(v), position)
@@ -92,15 +91,13 @@ func countKept(row, position []int32) int {
 	return kept
 }
 
-// WithoutLoops returns m without its arcs v→v: m itself if it has none.
+// WithoutLoops returns the canonical m without its arcs v→v: m itself if it has none.
 func (m *Matrix) WithoutLoops(team *parallel.Team) *Matrix {
 	var found atomic.Bool
 	team.For(m.Len(), m.grain(), func(_, lo, hi int) {
 		for v := lo; v < hi && !found.Load(); v++ {
-			for _, u := range m.Row(v) {
-				if int(u) == v {
-					found.Store(true)
-				}
+			if _, ok := m.Find(v, v); ok {
+				found.Store(true)
 			}
 		}
 	})

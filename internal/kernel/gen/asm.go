@@ -120,17 +120,29 @@ func (a *asm) loop(i, end reg.Register, step int, body func()) {
 
 // sumLanes adds up the lanes of v, which it overwrites, and returns the
 // register whose lowest lane holds the sum.
-func (a *asm) sumLanes(v reg.VecVirtual) reg.Register {
+func (a *asm) sumLanes(v reg.VecVirtual) reg.Register { return a.foldLanes(v, a.VADDPD) }
+
+// foldLanes is sumLanes for any instruction that combines two vectors.
+func (a *asm) foldLanes(v reg.VecVirtual, fold func(...operand.Op)) reg.Register {
 	upper := a.YMM()
 	if a.wide() {
 		a.VEXTRACTF64X4(operand.U8(1), v, upper)
-		a.VADDPD(upper, v.AsY(), v.AsY())
+		fold(upper, v.AsY(), v.AsY())
 		a.VEXTRACTF64X2(operand.U8(1), v.AsY(), upper.AsX())
 	} else {
 		a.VEXTRACTF128(operand.U8(1), v, upper.AsX())
 	}
-	a.VADDPD(upper.AsX(), v.AsX(), v.AsX())
+	fold(upper.AsX(), v.AsX(), v.AsX())
 	a.VUNPCKHPD(v.AsX(), v.AsX(), upper.AsX())
-	a.VADDSD(upper.AsX(), v.AsX(), v.AsX())
+	fold(upper.AsX(), v.AsX(), v.AsX())
 	return v.AsX()
+}
+
+// constant returns a new vector with the same bits in every lane.
+func (a *asm) constant(bits uint64) reg.VecVirtual {
+	word, v := a.GP64(), a.vector()
+	a.MOVQ(operand.U64(bits), word)
+	a.VMOVQ(word, v.AsX())
+	a.VBROADCASTSD(v.AsX(), v)
+	return v
 }

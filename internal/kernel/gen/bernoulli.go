@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -17,10 +16,7 @@ func init() {
 
 func bernoulliDerivatives(a *asm) {
 	slope, curvature, p, outcome := a.base("slope"), a.base("curvature"), a.base("p"), a.base("outcome")
-	bits, one, i := a.GP64(), a.vector(), a.counter()
-	a.MOVQ(operand.U64(math.Float64bits(1)), bits)
-	a.VMOVQ(bits, one.AsX())
-	a.VBROADCASTSD(one.AsX(), one)
+	one, i := a.constant(math.Float64bits(1)), a.counter()
 	a.loop(i, a.length("p"), a.lanes, func() {
 		v := a.load(at(outcome, i, 0))
 		a.VSUBPD(one, v, v)
@@ -81,16 +77,6 @@ func extremes(a *asm) {
 		a.VMINPD(v, lo, lo)
 		a.VMAXPD(v, hi, hi)
 	})
-	for result, pick := range []func(...operand.Op){a.VMINPD, a.VMAXPD} {
-		v, upper := []reg.VecVirtual{lo, hi}[result], a.YMM()
-		if a.wide() {
-			a.VEXTRACTF64X4(operand.U8(1), v, upper)
-			pick(upper, v.AsY(), v.AsY())
-		}
-		a.VEXTRACTF128(operand.U8(1), v.AsY(), upper.AsX())
-		pick(upper.AsX(), v.AsX(), v.AsX())
-		a.VUNPCKHPD(v.AsX(), v.AsX(), upper.AsX())
-		pick(upper.AsX(), v.AsX(), v.AsX())
-		a.Store(v.AsX(), a.ReturnIndex(result))
-	}
+	a.Store(a.foldLanes(lo, a.VMINPD), a.ReturnIndex(0))
+	a.Store(a.foldLanes(hi, a.VMAXPD), a.ReturnIndex(1))
 }
