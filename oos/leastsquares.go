@@ -95,7 +95,7 @@ func newLinear(team *parallel.Team, e *spectral.Embedding, f frame, x *mat.Dense
 	project := transposed(product(f.toBasis, f.toPosition))
 	team.For(n, blockRows, func(_, lo, hi int) {
 		rows := mat.NewDense(hi-lo, dim, l.projection[lo*dim:hi*dim])
-		kernel.Accumulate(transposed(rows), project, transposed(x.Slice(lo, hi, 0, dim).(*mat.Dense)))
+		kernel.Combine(transposed(rows), project, transposed(x.Slice(lo, hi, 0, dim).(*mat.Dense)))
 		for i := lo; i < hi && l.degrees != nil; i++ {
 			floats.Scale(inverseRoot(l.degrees[i]), l.row(i))
 		}

@@ -101,6 +101,7 @@ var hardChains = map[string]chainFamily{
 	"period 7":      periodic(7),
 	"two wells":     twoWells,
 	"deep valley":   deepValley,
+	"idle hub":      idleHub,
 	"hubs":          hubs,
 	"tree":          driftingTree(0),
 	"thick tree":    driftingTree(0.1),
@@ -179,6 +180,18 @@ func deepValley(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
 		b.add(far, near, 5+5*rng.Float64())
 		b.add(near, far, 1)
 	}
+	return b.graph(tb, n)
+}
+
+// idleHub has an arc from every vertex to one that the walk hardly ever visits.
+func idleHub(tb testing.TB, n int, rng *rand.Rand) *graph.CSR {
+	tb.Helper()
+	var b builder
+	b.expander(rng, 1, n)
+	for v := 1; v < n; v++ {
+		b.add(v, 0, 1e-12)
+	}
+	b.add(0, 1, 1)
 	return b.graph(tb, n)
 }
 

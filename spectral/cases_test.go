@@ -128,6 +128,24 @@ func TestNeighbourGraphs(t *testing.T) {
 	}
 }
 
+// With a third of the rows or columns empty, the solver works on shorter vectors,
+// through its filters and its banded inverse too.
+func TestNeighbourGraphsWithEmptyRows(t *testing.T) {
+	for _, c := range []struct{ n, dim int }{{6000, 1}, {3000, 2}} {
+		whole := testkit.Must(graph.KNN(t.Context(), synth.Mixture(c.n, c.dim, 1), 20, nil))(t)
+		lists := make([][]int, c.n)
+		for v := range lists {
+			if v%3 > 0 {
+				lists[v] = whole.AppendOut(nil, v)
+			}
+		}
+		g, r := testkit.Must(graph.FromLists(lists))(t), request{method: lse, dim: 6}
+		for _, g := range []*graph.CSR{g, testkit.Must(graph.Transpose(g))(t)} {
+			r.checkVectors(t, g, r.run(t, g), 1)
+		}
+	}
+}
+
 func TestExtremeWeights(t *testing.T) {
 	for _, name := range []string{"assortative", "directed"} {
 		for _, n := range []int{30, 200} {

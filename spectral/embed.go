@@ -75,7 +75,7 @@ func embed(ctx context.Context, g graph.Graph, method Method, dim int, opt *Opti
 		return nil, fmt.Errorf("spectral: %w", err)
 	}
 	// On a small sparse graph, passing vectors between cores can cost more than the work.
-	if o.Workers <= 0 && c.NumArcs() < 100_000 && c.Len() < 20_000 && dim <= 32 {
+	if o.Workers <= 0 && c.NumArcs() < 100_000 && c.Len() < 8000 && dim <= 32 {
 		o.Workers = 1
 	}
 	team := parallel.NewTeam(ctx, o.Workers)

@@ -128,6 +128,16 @@ var families = map[string]func(s *sketch, n int, rng *rand.Rand){
 			s.arc(rng.IntN(n), rng.IntN(1+rng.IntN(n)), 1)
 		}
 	},
+	"few tails": func(s *sketch, n int, rng *rand.Rand) {
+		for s.n = n; len(s.from) < 3*n; {
+			s.arc(rng.IntN(1+3*n/4), rng.IntN(n), 1)
+		}
+	},
+	"few heads": func(s *sketch, n int, rng *rand.Rand) {
+		for s.n = n; len(s.from) < 5*n; {
+			s.arc(rng.IntN(n), n-1-rng.IntN(1+3*n/4), 1+rng.Float64())
+		}
+	},
 	"directed, one huge weight": func(s *sketch, n int, rng *rand.Rand) {
 		s.add(n, chance(rng, 0.05)).arc(1, 0, 1e9)
 	},

@@ -9,6 +9,7 @@ import (
 	"github.com/latentgraph/latentgraph/internal/dense"
 	"github.com/latentgraph/latentgraph/internal/eigen"
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -23,7 +24,7 @@ type operator struct {
 	team     *parallel.Team
 	stages   []stage
 	in, out  []float64 // the scaling into the buffers and out of them
-	position []int32   // of each vertex in the stages
+	position []int32   // in the stages, of each entry of a vector
 	filtered int       // products spent in filters
 	buffers  [3][]float64
 }
@@ -42,6 +43,15 @@ func newOperator(team *parallel.Team, in []float64, factors ...factor) *operator
 var _ eigen.Sparse = (*operator)(nil)
 
 func (op *operator) Len() int { return len(op.in) }
+
+// vertices returns the size of the stages.
+func (op *operator) vertices() int { return len(op.stages[0].square) }
+
+// restrict makes a new operator take and give the entries of the listed vertices
+// alone. Its other columns must be zero.
+func (op *operator) restrict(vertices []int32) {
+	op.in, op.out, op.position = sparse.Pick(op.in, vertices), sparse.Pick(op.out, vertices), vertices
+}
 
 // Multiply sets dst to the matrix times src.
 func (op *operator) Multiply(dst, src dense.Block) {
@@ -82,20 +92,20 @@ func (op *operator) Band(limit int) (position []int32, width int) {
 	if order == nil {
 		return nil, 0
 	}
-	place := sparse.Positions(len(order), order)
-	for v, row := range op.position {
-		order[v] = place[row]
-	}
-	return order, hops * width
+	// Vertices that a restriction leaves out get no place.
+	entry := sparse.Positions(len(order), op.position)
+	return sparse.Positions(op.Len(), slices.DeleteFunc(renamed(order, entry), func(i int32) bool { return i < 0 })), hops * width
 }
 
 func (op *operator) polynomial(dst, src dense.Block, f eigen.Chebyshev) {
-	width := 4
-	if src.Cols > width && (op.Len() <= 1<<18 || src.Cols == 8) { // wider rows leave the cache sooner
+	n, width := op.vertices(), 4
+	if src.Cols > width && (n <= 1<<18 || src.Cols == 8) { // wider rows leave the cache sooner
 		width = 8
 	}
 	for i := range len(op.stages) + 1 {
-		op.buffers[i] = slices.Grow(op.buffers[i][:0], op.Len()*width)[:op.Len()*width]
+		if len(op.buffers[i]) != n*width {
+			op.buffers[i] = pages.Make[float64](n * width)
+		}
 	}
 	for lo := 0; lo < src.Cols; lo += width {
 		hi := min(lo+width, src.Cols)
@@ -139,7 +149,7 @@ func (op *operator) store(dst dense.Block, buffer []float64, width int) {
 // renumberAfter returns about the number of products over which renumbering
 // pays. It waits until filters have spent as many, so easy problems are spared.
 func (op *operator) renumberAfter() int {
-	if op.Len() <= 1<<15 { // the vectors fit the second-level cache in any order
+	if op.vertices() <= 1<<15 { // the vectors fit the second-level cache in any order
 		return 300
 	}
 	return 40
@@ -158,5 +168,16 @@ func (op *operator) renumber() {
 	for i, s := range op.stages {
 		op.stages[i] = newStage(op.team, s.permuted(op.team, order))
 	}
-	op.position = sparse.Positions(len(order), order)
+	op.position = renamed(op.position, sparse.Positions(len(order), order))
+	for _, buffer := range op.buffers {
+		clear(buffer) // the rows that a restriction leaves out must stay zero
+	}
+}
+
+func renamed(vertices, name []int32) []int32 {
+	names := make([]int32, len(vertices))
+	for i, v := range vertices {
+		names[i] = name[v]
+	}
+	return names
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -22,7 +23,7 @@ const line = 8
 // apart, so that they do not compete for the same sets of the cache.
 func New(rows, cols int) Block {
 	stride := ((rows+line-1)/line | 1) * line
-	return Block{Rows: rows, Cols: cols, Stride: stride, Data: make([]float64, stride*cols)}
+	return Block{Rows: rows, Cols: cols, Stride: stride, Data: pages.Make[float64](stride * cols)}
 }
 
 // Clear sets b to zero.
@@ -69,7 +70,7 @@ func Unit(x float64) float64 {
 
 // Rows returns the matrix whose column j is factors[j] times that of b.
 func Rows(team *parallel.Team, b Block, factors []float64) *mat.Dense {
-	data := make([]float64, b.Rows*b.Cols)
+	data := pages.Make[float64](b.Rows * b.Cols)
 	team.For(b.Rows, bandRows/2, func(_, lo, hi int) {
 		for j, factor := range factors {
 			for i, x := range b.Col(j)[lo:hi] {

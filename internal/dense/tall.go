@@ -52,12 +52,16 @@ func (m *Multiplier) Inner(c, v, w Block) {
 
 // Combine sets dst to v·c. The two may share columns.
 func (m *Multiplier) Combine(dst, v, c Block) {
+	inPlace := kernel.InPlace(dst, v)
 	m.team.Steady(v.Rows, ChunkRows(v.Rows), func(worker, first, end int) {
 		for lo := first; lo < end; lo += bandRows {
 			hi := min(lo+bandRows, end)
+			if inPlace {
+				kernel.Combine(dst.Band(lo, hi), v.Band(lo, hi), c)
+				continue
+			}
 			band := reuse(&m.scratch[worker], bandRows+line, dst.Cols).Band(0, hi-lo)
-			clear(band.Data)
-			kernel.Accumulate(band, v.Band(lo, hi), c)
+			kernel.Combine(band, v.Band(lo, hi), c)
 			Copy(dst.Band(lo, hi), band)
 		}
 	})

@@ -11,6 +11,8 @@ const (
 	// Below minDegree, a polynomial saves less than starting again loses.
 	minDegree = 5
 	maxDegree = 1001
+	// freshStart is about the cost of starting again, in steps.
+	freshStart = 20
 	// lift is the logarithm of the factor by which a polynomial should raise the
 	// best open eigenvalue above the damped ones.
 	lift = 5.0
@@ -57,7 +59,7 @@ func (s *lanczos) damping(cut float64) Chebyshev {
 // betterFilter returns a filter that is worth giving up the Krylov space for,
 // or nil. Ritz values never overrate the eigenvalue of their rank, so it is safe
 // to damp all below one that ranks a block beyond the pairs needed.
-func (s *lanczos) betterFilter(st standing) filter {
+func (s *lanczos) betterFilter(st standing, stepsLeft float64) filter {
 	op, sparse := s.op.(Sparse)
 	if !sparse || s.unit != 1 {
 		return nil
@@ -69,7 +71,7 @@ func (s *lanczos) betterFilter(st standing) filter {
 	misjudged := s.misjudged(st.pairs[last])
 	cut := s.merit(st.pairs[min(last+s.width, len(st.pairs)-1)].value)
 	f := s.polynomialBelow(cut, st, last)
-	worthwhile := f.Degree >= max(minDegree, 3*s.filter.degree()) && st.excess > 1e3
+	worthwhile := f.Degree >= max(minDegree, 3*s.filter.degree()) && st.excess > 1e3 && stepsLeft > freshStart
 	switch {
 	case misjudged:
 		s.inverse = nil

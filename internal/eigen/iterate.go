@@ -73,12 +73,12 @@ func (s *lanczos) converge() (filter, error) {
 			s.lock(st)
 			return nil, nil
 		}
-		pace.record(s.steps, st.excess)
+		left := pace.record(s.steps, st.excess)
 		s.Meter.Reach(min(0.99, 1+math.Log(st.excess)/math.Log(s.Tolerance)))
 		if !s.full() {
 			continue
 		}
-		if better := s.betterFilter(st); better != nil {
+		if better := s.betterFilter(st, left); better != nil {
 			s.lock(st)
 			return better, nil
 		}
@@ -92,11 +92,13 @@ type pace struct {
 	digits     float64
 }
 
-func (p *pace) record(step int, excess float64) {
+// record returns the steps still needed at the present rate.
+func (p *pace) record(step int, excess float64) (left float64) {
 	digits := math.Log10(excess)
+	rate := (p.digits - digits) / float64(step-p.step)
 	// Convergence speeds up, so expect at least this many digits a step.
-	rate := max(0.7, 1.5*(p.digits-digits)/float64(step-p.step))
-	*p = pace{step: step, next: step + int(min(digits, 20)/rate), digits: digits}
+	*p = pace{step: step, next: step + int(min(digits, 20)/max(0.7, 1.5*rate)), digits: digits}
+	return digits / max(rate, 0)
 }
 
 // due reports whether to assess now: always, if that is cheap beside a step.

@@ -53,7 +53,7 @@ func (s *lanczos) assess() (standing, error) {
 		return st, err
 	}
 	residuals := dense.New(s.width, len(which))
-	kernel.Accumulate(residuals, s.coupling, vectors.Band(s.active-s.width, s.active))
+	kernel.Combine(residuals, s.coupling, vectors.Band(s.active-s.width, s.active))
 	for j, i := range which {
 		theta, residual := s.small.Values[i], math.Sqrt(kernel.Dot(residuals.Col(j), residuals.Col(j)))
 		if i == lowest {

@@ -6,38 +6,38 @@
 
 // func interleaveAVX2(rows []float64, width int, position []int32, scale []float64, c0 []float64, c1 []float64, c2 []float64, c3 []float64)
 // Requires: AVX, MMX+
-TEXT ·interleaveAVX2(SB), NOSPLIT, $0-176
-	MOVQ rows_base+0(FP), AX
-	MOVQ width+24(FP), CX
-	MOVQ position_base+32(FP), DX
-	MOVQ scale_base+56(FP), BX
-	XORQ SI, SI
-	MOVQ c0_base+80(FP), DI
-	MOVQ c1_base+104(FP), R8
-	MOVQ c2_base+128(FP), R9
-	MOVQ c3_base+152(FP), R10
-	MOVQ position_len+40(FP), R11
-	LEAQ -3(R11), R11
+TEXT ·interleaveAVX2(SB), NOSPLIT, $8-176
+	MOVQ rows_base+0(FP), CX
+	MOVQ width+24(FP), DX
+	MOVQ position_base+32(FP), BX
+	MOVQ scale_base+56(FP), SI
+	XORQ DI, DI
+	MOVQ c0_base+80(FP), R8
+	MOVQ c1_base+104(FP), R9
+	MOVQ c2_base+128(FP), R10
+	MOVQ c3_base+152(FP), R11
+	MOVQ position_len+40(FP), AX
+	LEAQ -3(AX), R12
 	JMP  test2
 
 loop1:
-	MOVL       (DX)(SI*4), R12
-	IMULQ      CX, R12
-	PREFETCHT0 1024(DI)(SI*8)
-	MOVL       4(DX)(SI*4), R13
-	IMULQ      CX, R13
-	PREFETCHT0 1024(R8)(SI*8)
-	MOVL       8(DX)(SI*4), R14
-	IMULQ      CX, R14
-	PREFETCHT0 1024(R9)(SI*8)
-	MOVL       12(DX)(SI*4), R15
-	IMULQ      CX, R15
-	PREFETCHT0 1024(R10)(SI*8)
-	VMOVUPD    (BX)(SI*8), Y0
-	VMULPD     (DI)(SI*8), Y0, Y1
-	VMULPD     (R8)(SI*8), Y0, Y2
-	VMULPD     (R9)(SI*8), Y0, Y3
-	VMULPD     (R10)(SI*8), Y0, Y0
+	MOVL       (BX)(DI*4), R13
+	IMULQ      DX, R13
+	PREFETCHT0 1024(R8)(DI*8)
+	MOVL       4(BX)(DI*4), R14
+	IMULQ      DX, R14
+	PREFETCHT0 1024(R9)(DI*8)
+	MOVL       8(BX)(DI*4), R15
+	IMULQ      DX, R15
+	PREFETCHT0 1024(R10)(DI*8)
+	MOVL       12(BX)(DI*4), BP
+	IMULQ      DX, BP
+	PREFETCHT0 1024(R11)(DI*8)
+	VMOVUPD    (SI)(DI*8), Y0
+	VMULPD     (R8)(DI*8), Y0, Y1
+	VMULPD     (R9)(DI*8), Y0, Y2
+	VMULPD     (R10)(DI*8), Y0, Y3
+	VMULPD     (R11)(DI*8), Y0, Y0
 	VUNPCKLPD  Y2, Y1, Y4
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y0, Y3, Y2
@@ -46,52 +46,68 @@ loop1:
 	VPERM2F128 $0x31, Y2, Y4, Y4
 	VPERM2F128 $0x20, Y0, Y1, Y2
 	VPERM2F128 $0x31, Y0, Y1, Y0
-	VMOVUPD    Y3, (AX)(R12*8)
-	VMOVUPD    Y2, (AX)(R13*8)
-	VMOVUPD    Y4, (AX)(R14*8)
-	VMOVUPD    Y0, (AX)(R15*8)
-	ADDQ       $+4, SI
+	LEAQ       1024(CX)(R13*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y3, (CX)(R13*8)
+	LEAQ       1024(CX)(R14*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y2, (CX)(R14*8)
+	LEAQ       1024(CX)(R15*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y4, (CX)(R15*8)
+	LEAQ       1024(CX)(BP*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y0, (CX)(BP*8)
+	ADDQ       $+4, DI
 
 test2:
-	CMPQ SI, R11
+	CMPQ DI, R12
 	JL   loop1
 	VZEROUPPER
 	RET
 
 // func interleaveAVX512(rows []float64, width int, position []int32, scale []float64, c0 []float64, c1 []float64, c2 []float64, c3 []float64)
 // Requires: AVX, MMX+
-TEXT ·interleaveAVX512(SB), NOSPLIT, $0-176
-	MOVQ rows_base+0(FP), AX
-	MOVQ width+24(FP), CX
-	MOVQ position_base+32(FP), DX
-	MOVQ scale_base+56(FP), BX
-	XORQ SI, SI
-	MOVQ c0_base+80(FP), DI
-	MOVQ c1_base+104(FP), R8
-	MOVQ c2_base+128(FP), R9
-	MOVQ c3_base+152(FP), R10
-	MOVQ position_len+40(FP), R11
-	LEAQ -3(R11), R11
+TEXT ·interleaveAVX512(SB), NOSPLIT, $8-176
+	MOVQ rows_base+0(FP), CX
+	MOVQ width+24(FP), DX
+	MOVQ position_base+32(FP), BX
+	MOVQ scale_base+56(FP), SI
+	XORQ DI, DI
+	MOVQ c0_base+80(FP), R8
+	MOVQ c1_base+104(FP), R9
+	MOVQ c2_base+128(FP), R10
+	MOVQ c3_base+152(FP), R11
+	MOVQ position_len+40(FP), AX
+	LEAQ -3(AX), R12
 	JMP  test2
 
 loop1:
-	MOVL       (DX)(SI*4), R12
-	IMULQ      CX, R12
-	PREFETCHT0 1024(DI)(SI*8)
-	MOVL       4(DX)(SI*4), R13
-	IMULQ      CX, R13
-	PREFETCHT0 1024(R8)(SI*8)
-	MOVL       8(DX)(SI*4), R14
-	IMULQ      CX, R14
-	PREFETCHT0 1024(R9)(SI*8)
-	MOVL       12(DX)(SI*4), R15
-	IMULQ      CX, R15
-	PREFETCHT0 1024(R10)(SI*8)
-	VMOVUPD    (BX)(SI*8), Y0
-	VMULPD     (DI)(SI*8), Y0, Y1
-	VMULPD     (R8)(SI*8), Y0, Y2
-	VMULPD     (R9)(SI*8), Y0, Y3
-	VMULPD     (R10)(SI*8), Y0, Y0
+	MOVL       (BX)(DI*4), R13
+	IMULQ      DX, R13
+	PREFETCHT0 1024(R8)(DI*8)
+	MOVL       4(BX)(DI*4), R14
+	IMULQ      DX, R14
+	PREFETCHT0 1024(R9)(DI*8)
+	MOVL       8(BX)(DI*4), R15
+	IMULQ      DX, R15
+	PREFETCHT0 1024(R10)(DI*8)
+	MOVL       12(BX)(DI*4), BP
+	IMULQ      DX, BP
+	PREFETCHT0 1024(R11)(DI*8)
+	VMOVUPD    (SI)(DI*8), Y0
+	VMULPD     (R8)(DI*8), Y0, Y1
+	VMULPD     (R9)(DI*8), Y0, Y2
+	VMULPD     (R10)(DI*8), Y0, Y3
+	VMULPD     (R11)(DI*8), Y0, Y0
 	VUNPCKLPD  Y2, Y1, Y4
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y0, Y3, Y2
@@ -100,14 +116,30 @@ loop1:
 	VPERM2F128 $0x31, Y2, Y4, Y4
 	VPERM2F128 $0x20, Y0, Y1, Y2
 	VPERM2F128 $0x31, Y0, Y1, Y0
-	VMOVUPD    Y3, (AX)(R12*8)
-	VMOVUPD    Y2, (AX)(R13*8)
-	VMOVUPD    Y4, (AX)(R14*8)
-	VMOVUPD    Y0, (AX)(R15*8)
-	ADDQ       $+4, SI
+	LEAQ       1024(CX)(R13*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y3, (CX)(R13*8)
+	LEAQ       1024(CX)(R14*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y2, (CX)(R14*8)
+	LEAQ       1024(CX)(R15*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y4, (CX)(R15*8)
+	LEAQ       1024(CX)(BP*8), AX
+	BYTE       $0x0f
+	BYTE       $0x0d
+	BYTE       $0x08
+	VMOVUPD    Y0, (CX)(BP*8)
+	ADDQ       $+4, DI
 
 test2:
-	CMPQ SI, R11
+	CMPQ DI, R12
 	JL   loop1
 	VZEROUPPER
 	RET

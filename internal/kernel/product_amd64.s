@@ -7,350 +7,366 @@
 // func sparseRowsAVX2(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, ramp []float64, alpha float64, beta float64, gamma float64)
 // Requires: AVX, FMA3, MMX+
 TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-224
-	MOVQ dst_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ own_base+48(FP), DX
-	MOVQ start_base+80(FP), BX
-	MOVQ col_base+104(FP), SI
-	MOVQ weight_base+128(FP), DI
-	MOVQ scale_base+152(FP), R8
-	MOVQ ramp_base+176(FP), R9
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+4
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ own_base+48(FP), BX
+	MOVQ start_base+80(FP), SI
+	MOVQ col_base+104(FP), DI
+	MOVQ weight_base+128(FP), R8
+	MOVQ scale_base+152(FP), R9
+	MOVQ ramp_base+176(FP), R10
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+4
 	JNE  other1
-	MOVQ weight_len+136(FP), R10
-	CMPQ R10, $+0
+	MOVQ weight_len+136(FP), AX
+	CMPQ AX, $+0
 	JNE  other1
 
 	// Width 4, weighted: false.
 	VBROADCASTSD alpha+200(FP), Y0
 	VBROADCASTSD beta+208(FP), Y1
 	VBROADCASTSD gamma+216(FP), Y2
-	MOVQ         (BX), DI
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
+	MOVQ         (SI), R8
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
 	JMP          test3
 
 loop2:
-	MOVQ   8(BX)(R10*8), R12
+	MOVQ   8(SI)(R11*8), AX
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	LEAQ   -3(R12), R13
+	LEAQ   -3(AX), R13
 	JMP    test5
 
 loop4:
-	PREFETCHNTA 1024(SI)(DI*4)
-	MOVL        (SI)(DI*4), R14
+	PREFETCHNTA 1024(DI)(R8*4)
+	MOVL        (DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	MOVL        4(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	MOVL        4(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y4, Y4
-	MOVL        8(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y4, Y4
+	MOVL        8(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	MOVL        12(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	MOVL        12(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y4, Y4
-	ADDQ        $+4, DI
+	VADDPD      (DX)(R14*8), Y4, Y4
+	ADDQ        $+4, R8
 
 test5:
-	CMPQ         DI, R13
+	CMPQ         R8, R13
 	JL           loop4
-	NEGQ         DI
-	ADDQ         R12, DI
-	VBROADCASTSD (R9)(DI*8), Y5
-	MOVL         -12(SI)(R12*4), R13
+	NEGQ         R8
+	ADDQ         AX, R8
+	VBROADCASTSD (R10)(R8*8), Y5
+	MOVL         -12(DI)(AX*4), R13
 	SHLQ         $0x02, R13
-	VFMADD231PD  (CX)(R13*8), Y5, Y3
-	VBROADCASTSD 8(R9)(DI*8), Y5
-	MOVL         -8(SI)(R12*4), R13
+	VFMADD231PD  (DX)(R13*8), Y5, Y3
+	VBROADCASTSD 8(R10)(R8*8), Y5
+	MOVL         -8(DI)(AX*4), R13
 	SHLQ         $0x02, R13
-	VFMADD231PD  (CX)(R13*8), Y5, Y4
-	VBROADCASTSD 16(R9)(DI*8), Y5
-	MOVL         -4(SI)(R12*4), DI
-	SHLQ         $0x02, DI
-	VFMADD231PD  (CX)(DI*8), Y5, Y3
-	MOVQ         R12, DI
+	VFMADD231PD  (DX)(R13*8), Y5, Y4
+	VBROADCASTSD 16(R10)(R8*8), Y5
+	MOVL         -4(DI)(AX*4), R8
+	SHLQ         $0x02, R8
+	VFMADD231PD  (DX)(R8*8), Y5, Y3
+	MOVQ         AX, R8
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R10*8), Y4
+	VBROADCASTSD (R9)(R11*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DX
-	ADDQ         $+1, R10
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+32, CX
+	ADDQ         $+32, BX
+	ADDQ         $+1, R11
 
 test3:
-	CMPQ R10, R11
+	CMPQ R11, R12
 	JL   loop2
 	JMP  done
 
 other1:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+4
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+4
 	JNE  other6
 
 	// Width 4, weighted: true.
 	VBROADCASTSD alpha+200(FP), Y0
 	VBROADCASTSD beta+208(FP), Y1
 	VBROADCASTSD gamma+216(FP), Y2
-	MOVQ         (BX), R10
-	XORQ         R11, R11
-	MOVQ         scale_len+160(FP), R12
+	MOVQ         (SI), R11
+	XORQ         R12, R12
+	MOVQ         scale_len+160(FP), R13
 	JMP          test8
 
 loop7:
-	MOVQ   8(BX)(R11*8), R13
+	MOVQ   8(SI)(R12*8), AX
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
-	LEAQ   -3(R13), R14
+	LEAQ   -3(AX), R14
 	JMP    test10
 
 loop9:
-	PREFETCHNTA  1024(SI)(R10*4)
-	PREFETCHNTA  2048(DI)(R10*8)
-	MOVL         (SI)(R10*4), R15
+	PREFETCHNTA  1024(DI)(R11*4)
+	PREFETCHNTA  2048(R8)(R11*8)
+	MOVL         (DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD (DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y3
-	MOVL         4(SI)(R10*4), R15
+	VBROADCASTSD (R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y3
+	MOVL         4(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 8(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y4
-	MOVL         8(SI)(R10*4), R15
+	VBROADCASTSD 8(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y4
+	MOVL         8(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 16(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y3
-	MOVL         12(SI)(R10*4), R15
+	VBROADCASTSD 16(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y3
+	MOVL         12(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 24(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y4
-	ADDQ         $+4, R10
+	VBROADCASTSD 24(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y4
+	ADDQ         $+4, R11
 
 test10:
-	CMPQ         R10, R14
+	CMPQ         R11, R14
 	JL           loop9
-	NEGQ         R10
-	ADDQ         R13, R10
-	VBROADCASTSD (R9)(R10*8), Y5
-	MOVL         -12(SI)(R13*4), R14
+	NEGQ         R11
+	ADDQ         AX, R11
+	VBROADCASTSD (R10)(R11*8), Y5
+	MOVL         -12(DI)(AX*4), R14
 	SHLQ         $0x02, R14
-	VBROADCASTSD -24(DI)(R13*8), Y6
+	VBROADCASTSD -24(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R14*8), Y6, Y3
-	VBROADCASTSD 8(R9)(R10*8), Y5
-	MOVL         -8(SI)(R13*4), R14
+	VFMADD231PD  (DX)(R14*8), Y6, Y3
+	VBROADCASTSD 8(R10)(R11*8), Y5
+	MOVL         -8(DI)(AX*4), R14
 	SHLQ         $0x02, R14
-	VBROADCASTSD -16(DI)(R13*8), Y6
+	VBROADCASTSD -16(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R14*8), Y6, Y4
-	VBROADCASTSD 16(R9)(R10*8), Y5
-	MOVL         -4(SI)(R13*4), R10
-	SHLQ         $0x02, R10
-	VBROADCASTSD -8(DI)(R13*8), Y6
+	VFMADD231PD  (DX)(R14*8), Y6, Y4
+	VBROADCASTSD 16(R10)(R11*8), Y5
+	MOVL         -4(DI)(AX*4), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSD -8(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R10*8), Y6, Y3
-	MOVQ         R13, R10
+	VFMADD231PD  (DX)(R11*8), Y6, Y3
+	MOVQ         AX, R11
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R9)(R12*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DX
-	ADDQ         $+1, R11
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+32, CX
+	ADDQ         $+32, BX
+	ADDQ         $+1, R12
 
 test8:
-	CMPQ R11, R12
+	CMPQ R12, R13
 	JL   loop7
 	JMP  done
 
 other6:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+8
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+8
 	JNE  other11
-	MOVQ weight_len+136(FP), R10
-	CMPQ R10, $+0
+	MOVQ weight_len+136(FP), AX
+	CMPQ AX, $+0
 	JNE  other11
 
 	// Width 8, weighted: false.
 	VBROADCASTSD alpha+200(FP), Y0
 	VBROADCASTSD beta+208(FP), Y1
 	VBROADCASTSD gamma+216(FP), Y2
-	MOVQ         (BX), DI
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
+	MOVQ         (SI), R8
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
 	JMP          test13
 
 loop12:
-	MOVQ   8(BX)(R10*8), R12
+	MOVQ   8(SI)(R11*8), AX
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
-	LEAQ   -3(R12), R13
+	LEAQ   -3(AX), R13
 	JMP    test15
 
 loop14:
-	PREFETCHNTA 1024(SI)(DI*4)
-	MOVL        (SI)(DI*4), R14
+	PREFETCHNTA 1024(DI)(R8*4)
+	MOVL        (DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	VADDPD      32(CX)(R14*8), Y4, Y4
-	MOVL        4(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	VADDPD      32(DX)(R14*8), Y4, Y4
+	MOVL        4(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Y5, Y5
-	VADDPD      32(CX)(R14*8), Y6, Y6
-	MOVL        8(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y5, Y5
+	VADDPD      32(DX)(R14*8), Y6, Y6
+	MOVL        8(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	VADDPD      32(CX)(R14*8), Y4, Y4
-	MOVL        12(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	VADDPD      32(DX)(R14*8), Y4, Y4
+	MOVL        12(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Y5, Y5
-	VADDPD      32(CX)(R14*8), Y6, Y6
-	ADDQ        $+4, DI
+	VADDPD      (DX)(R14*8), Y5, Y5
+	VADDPD      32(DX)(R14*8), Y6, Y6
+	ADDQ        $+4, R8
 
 test15:
-	CMPQ         DI, R13
+	CMPQ         R8, R13
 	JL           loop14
-	NEGQ         DI
-	ADDQ         R12, DI
-	VBROADCASTSD (R9)(DI*8), Y7
-	MOVL         -12(SI)(R12*4), R13
+	NEGQ         R8
+	ADDQ         AX, R8
+	VBROADCASTSD (R10)(R8*8), Y7
+	MOVL         -12(DI)(AX*4), R13
 	SHLQ         $0x03, R13
-	VFMADD231PD  (CX)(R13*8), Y7, Y3
-	VFMADD231PD  32(CX)(R13*8), Y7, Y4
-	VBROADCASTSD 8(R9)(DI*8), Y7
-	MOVL         -8(SI)(R12*4), R13
+	VFMADD231PD  (DX)(R13*8), Y7, Y3
+	VFMADD231PD  32(DX)(R13*8), Y7, Y4
+	VBROADCASTSD 8(R10)(R8*8), Y7
+	MOVL         -8(DI)(AX*4), R13
 	SHLQ         $0x03, R13
-	VFMADD231PD  (CX)(R13*8), Y7, Y5
-	VFMADD231PD  32(CX)(R13*8), Y7, Y6
-	VBROADCASTSD 16(R9)(DI*8), Y7
-	MOVL         -4(SI)(R12*4), DI
-	SHLQ         $0x03, DI
-	VFMADD231PD  (CX)(DI*8), Y7, Y3
-	VFMADD231PD  32(CX)(DI*8), Y7, Y4
-	MOVQ         R12, DI
+	VFMADD231PD  (DX)(R13*8), Y7, Y5
+	VFMADD231PD  32(DX)(R13*8), Y7, Y6
+	VBROADCASTSD 16(R10)(R8*8), Y7
+	MOVL         -4(DI)(AX*4), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DX)(R8*8), Y7, Y3
+	VFMADD231PD  32(DX)(R8*8), Y7, Y4
+	MOVQ         AX, R8
 	VADDPD       Y5, Y3, Y3
 	VADDPD       Y6, Y4, Y4
-	VBROADCASTSD (R8)(R10*8), Y5
+	VBROADCASTSD (R9)(R11*8), Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
 	VMULPD       Y5, Y4, Y4
-	VFMADD231PD  32(DX), Y1, Y4
-	VFMADD231PD  32(AX), Y2, Y4
-	VMOVUPD      Y4, 32(AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R10
+	VFMADD231PD  32(BX), Y1, Y4
+	VFMADD231PD  32(CX), Y2, Y4
+	VMOVUPD      Y4, 32(CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+64, CX
+	ADDQ         $+64, BX
+	ADDQ         $+1, R11
 
 test13:
-	CMPQ R10, R11
+	CMPQ R11, R12
 	JL   loop12
 	JMP  done
 
 other11:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+8
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+8
 	JNE  other16
 
 	// Width 8, weighted: true.
 	VBROADCASTSD alpha+200(FP), Y0
 	VBROADCASTSD beta+208(FP), Y1
 	VBROADCASTSD gamma+216(FP), Y2
-	MOVQ         (BX), R10
-	XORQ         R11, R11
-	MOVQ         scale_len+160(FP), R12
+	MOVQ         (SI), R11
+	XORQ         R12, R12
+	MOVQ         scale_len+160(FP), R13
 	JMP          test18
 
 loop17:
-	MOVQ   8(BX)(R11*8), R13
+	MOVQ   8(SI)(R12*8), AX
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
-	LEAQ   -3(R13), R14
+	LEAQ   -3(AX), R14
 	JMP    test20
 
 loop19:
-	PREFETCHNTA  1024(SI)(R10*4)
-	PREFETCHNTA  2048(DI)(R10*8)
-	MOVL         (SI)(R10*4), R15
+	PREFETCHNTA  1024(DI)(R11*4)
+	PREFETCHNTA  2048(R8)(R11*8)
+	MOVL         (DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD (DI)(R10*8), Y7
-	VFMADD231PD  (CX)(R15*8), Y7, Y3
-	VFMADD231PD  32(CX)(R15*8), Y7, Y4
-	MOVL         4(SI)(R10*4), R15
+	VBROADCASTSD (R8)(R11*8), Y7
+	VFMADD231PD  (DX)(R15*8), Y7, Y3
+	VFMADD231PD  32(DX)(R15*8), Y7, Y4
+	MOVL         4(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 8(DI)(R10*8), Y7
-	VFMADD231PD  (CX)(R15*8), Y7, Y5
-	VFMADD231PD  32(CX)(R15*8), Y7, Y6
-	MOVL         8(SI)(R10*4), R15
+	VBROADCASTSD 8(R8)(R11*8), Y7
+	VFMADD231PD  (DX)(R15*8), Y7, Y5
+	VFMADD231PD  32(DX)(R15*8), Y7, Y6
+	MOVL         8(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 16(DI)(R10*8), Y7
-	VFMADD231PD  (CX)(R15*8), Y7, Y3
-	VFMADD231PD  32(CX)(R15*8), Y7, Y4
-	MOVL         12(SI)(R10*4), R15
+	VBROADCASTSD 16(R8)(R11*8), Y7
+	VFMADD231PD  (DX)(R15*8), Y7, Y3
+	VFMADD231PD  32(DX)(R15*8), Y7, Y4
+	MOVL         12(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 24(DI)(R10*8), Y7
-	VFMADD231PD  (CX)(R15*8), Y7, Y5
-	VFMADD231PD  32(CX)(R15*8), Y7, Y6
-	ADDQ         $+4, R10
+	VBROADCASTSD 24(R8)(R11*8), Y7
+	VFMADD231PD  (DX)(R15*8), Y7, Y5
+	VFMADD231PD  32(DX)(R15*8), Y7, Y6
+	ADDQ         $+4, R11
 
 test20:
-	CMPQ         R10, R14
+	CMPQ         R11, R14
 	JL           loop19
-	NEGQ         R10
-	ADDQ         R13, R10
-	VBROADCASTSD (R9)(R10*8), Y7
-	MOVL         -12(SI)(R13*4), R14
+	NEGQ         R11
+	ADDQ         AX, R11
+	VBROADCASTSD (R10)(R11*8), Y7
+	MOVL         -12(DI)(AX*4), R14
 	SHLQ         $0x03, R14
-	VBROADCASTSD -24(DI)(R13*8), Y8
+	VBROADCASTSD -24(R8)(AX*8), Y8
 	VMULPD       Y7, Y8, Y8
-	VFMADD231PD  (CX)(R14*8), Y8, Y3
-	VFMADD231PD  32(CX)(R14*8), Y8, Y4
-	VBROADCASTSD 8(R9)(R10*8), Y7
-	MOVL         -8(SI)(R13*4), R14
+	VFMADD231PD  (DX)(R14*8), Y8, Y3
+	VFMADD231PD  32(DX)(R14*8), Y8, Y4
+	VBROADCASTSD 8(R10)(R11*8), Y7
+	MOVL         -8(DI)(AX*4), R14
 	SHLQ         $0x03, R14
-	VBROADCASTSD -16(DI)(R13*8), Y8
+	VBROADCASTSD -16(R8)(AX*8), Y8
 	VMULPD       Y7, Y8, Y8
-	VFMADD231PD  (CX)(R14*8), Y8, Y5
-	VFMADD231PD  32(CX)(R14*8), Y8, Y6
-	VBROADCASTSD 16(R9)(R10*8), Y7
-	MOVL         -4(SI)(R13*4), R10
-	SHLQ         $0x03, R10
-	VBROADCASTSD -8(DI)(R13*8), Y8
+	VFMADD231PD  (DX)(R14*8), Y8, Y5
+	VFMADD231PD  32(DX)(R14*8), Y8, Y6
+	VBROADCASTSD 16(R10)(R11*8), Y7
+	MOVL         -4(DI)(AX*4), R11
+	SHLQ         $0x03, R11
+	VBROADCASTSD -8(R8)(AX*8), Y8
 	VMULPD       Y7, Y8, Y8
-	VFMADD231PD  (CX)(R10*8), Y8, Y3
-	VFMADD231PD  32(CX)(R10*8), Y8, Y4
-	MOVQ         R13, R10
+	VFMADD231PD  (DX)(R11*8), Y8, Y3
+	VFMADD231PD  32(DX)(R11*8), Y8, Y4
+	MOVQ         AX, R11
 	VADDPD       Y5, Y3, Y3
 	VADDPD       Y6, Y4, Y4
-	VBROADCASTSD (R8)(R11*8), Y5
+	VBROADCASTSD (R9)(R12*8), Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
 	VMULPD       Y5, Y4, Y4
-	VFMADD231PD  32(DX), Y1, Y4
-	VFMADD231PD  32(AX), Y2, Y4
-	VMOVUPD      Y4, 32(AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R11
+	VFMADD231PD  32(BX), Y1, Y4
+	VFMADD231PD  32(CX), Y2, Y4
+	VMOVUPD      Y4, 32(CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+64, CX
+	ADDQ         $+64, BX
+	ADDQ         $+1, R12
 
 test18:
-	CMPQ R11, R12
+	CMPQ R12, R13
 	JL   loop17
 	JMP  done
 
@@ -362,322 +378,338 @@ done:
 // func sparseRowsAVX512(dst []float64, x []float64, own []float64, width int, start []int, col []int32, weight []float64, scale []float64, ramp []float64, alpha float64, beta float64, gamma float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, MMX+
 TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-224
-	MOVQ dst_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ own_base+48(FP), DX
-	MOVQ start_base+80(FP), BX
-	MOVQ col_base+104(FP), SI
-	MOVQ weight_base+128(FP), DI
-	MOVQ scale_base+152(FP), R8
-	MOVQ ramp_base+176(FP), R9
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+4
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	MOVQ own_base+48(FP), BX
+	MOVQ start_base+80(FP), SI
+	MOVQ col_base+104(FP), DI
+	MOVQ weight_base+128(FP), R8
+	MOVQ scale_base+152(FP), R9
+	MOVQ ramp_base+176(FP), R10
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+4
 	JNE  other1
-	MOVQ weight_len+136(FP), R10
-	CMPQ R10, $+0
+	MOVQ weight_len+136(FP), AX
+	CMPQ AX, $+0
 	JNE  other1
 
 	// Width 4, weighted: false.
 	VBROADCASTSD alpha+200(FP), Z0
 	VBROADCASTSD beta+208(FP), Z1
 	VBROADCASTSD gamma+216(FP), Z2
-	MOVQ         (BX), DI
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
+	MOVQ         (SI), R8
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
 	JMP          test3
 
 loop2:
-	MOVQ   8(BX)(R10*8), R12
+	MOVQ   8(SI)(R11*8), AX
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R12), R13
+	LEAQ   -3(AX), R13
 	JMP    test5
 
 loop4:
-	PREFETCHNTA 1024(SI)(DI*4)
-	MOVL        (SI)(DI*4), R14
+	PREFETCHNTA 1024(DI)(R8*4)
+	MOVL        (DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	MOVL        4(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	MOVL        4(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y4, Y4
-	MOVL        8(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y4, Y4
+	MOVL        8(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y3, Y3
-	MOVL        12(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Y3, Y3
+	MOVL        12(DI)(R8*4), R14
 	SHLQ        $0x02, R14
-	VADDPD      (CX)(R14*8), Y4, Y4
-	ADDQ        $+4, DI
+	VADDPD      (DX)(R14*8), Y4, Y4
+	ADDQ        $+4, R8
 
 test5:
-	CMPQ         DI, R13
+	CMPQ         R8, R13
 	JL           loop4
-	NEGQ         DI
-	ADDQ         R12, DI
-	VBROADCASTSD (R9)(DI*8), Y5
-	MOVL         -12(SI)(R12*4), R13
+	NEGQ         R8
+	ADDQ         AX, R8
+	VBROADCASTSD (R10)(R8*8), Y5
+	MOVL         -12(DI)(AX*4), R13
 	SHLQ         $0x02, R13
-	VFMADD231PD  (CX)(R13*8), Y5, Y3
-	VBROADCASTSD 8(R9)(DI*8), Y5
-	MOVL         -8(SI)(R12*4), R13
+	VFMADD231PD  (DX)(R13*8), Y5, Y3
+	VBROADCASTSD 8(R10)(R8*8), Y5
+	MOVL         -8(DI)(AX*4), R13
 	SHLQ         $0x02, R13
-	VFMADD231PD  (CX)(R13*8), Y5, Y4
-	VBROADCASTSD 16(R9)(DI*8), Y5
-	MOVL         -4(SI)(R12*4), DI
-	SHLQ         $0x02, DI
-	VFMADD231PD  (CX)(DI*8), Y5, Y3
-	MOVQ         R12, DI
+	VFMADD231PD  (DX)(R13*8), Y5, Y4
+	VBROADCASTSD 16(R10)(R8*8), Y5
+	MOVL         -4(DI)(AX*4), R8
+	SHLQ         $0x02, R8
+	VFMADD231PD  (DX)(R8*8), Y5, Y3
+	MOVQ         AX, R8
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R10*8), Y4
+	VBROADCASTSD (R9)(R11*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DX
-	ADDQ         $+1, R10
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+32, CX
+	ADDQ         $+32, BX
+	ADDQ         $+1, R11
 
 test3:
-	CMPQ R10, R11
+	CMPQ R11, R12
 	JL   loop2
 	JMP  done
 
 other1:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+4
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+4
 	JNE  other6
 
 	// Width 4, weighted: true.
 	VBROADCASTSD alpha+200(FP), Z0
 	VBROADCASTSD beta+208(FP), Z1
 	VBROADCASTSD gamma+216(FP), Z2
-	MOVQ         (BX), R10
-	XORQ         R11, R11
-	MOVQ         scale_len+160(FP), R12
+	MOVQ         (SI), R11
+	XORQ         R12, R12
+	MOVQ         scale_len+160(FP), R13
 	JMP          test8
 
 loop7:
-	MOVQ   8(BX)(R11*8), R13
+	MOVQ   8(SI)(R12*8), AX
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R13), R14
+	LEAQ   -3(AX), R14
 	JMP    test10
 
 loop9:
-	PREFETCHNTA  1024(SI)(R10*4)
-	PREFETCHNTA  2048(DI)(R10*8)
-	MOVL         (SI)(R10*4), R15
+	PREFETCHNTA  1024(DI)(R11*4)
+	PREFETCHNTA  2048(R8)(R11*8)
+	MOVL         (DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD (DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y3
-	MOVL         4(SI)(R10*4), R15
+	VBROADCASTSD (R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y3
+	MOVL         4(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 8(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y4
-	MOVL         8(SI)(R10*4), R15
+	VBROADCASTSD 8(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y4
+	MOVL         8(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 16(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y3
-	MOVL         12(SI)(R10*4), R15
+	VBROADCASTSD 16(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y3
+	MOVL         12(DI)(R11*4), R15
 	SHLQ         $0x02, R15
-	VBROADCASTSD 24(DI)(R10*8), Y5
-	VFMADD231PD  (CX)(R15*8), Y5, Y4
-	ADDQ         $+4, R10
+	VBROADCASTSD 24(R8)(R11*8), Y5
+	VFMADD231PD  (DX)(R15*8), Y5, Y4
+	ADDQ         $+4, R11
 
 test10:
-	CMPQ         R10, R14
+	CMPQ         R11, R14
 	JL           loop9
-	NEGQ         R10
-	ADDQ         R13, R10
-	VBROADCASTSD (R9)(R10*8), Y5
-	MOVL         -12(SI)(R13*4), R14
+	NEGQ         R11
+	ADDQ         AX, R11
+	VBROADCASTSD (R10)(R11*8), Y5
+	MOVL         -12(DI)(AX*4), R14
 	SHLQ         $0x02, R14
-	VBROADCASTSD -24(DI)(R13*8), Y6
+	VBROADCASTSD -24(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R14*8), Y6, Y3
-	VBROADCASTSD 8(R9)(R10*8), Y5
-	MOVL         -8(SI)(R13*4), R14
+	VFMADD231PD  (DX)(R14*8), Y6, Y3
+	VBROADCASTSD 8(R10)(R11*8), Y5
+	MOVL         -8(DI)(AX*4), R14
 	SHLQ         $0x02, R14
-	VBROADCASTSD -16(DI)(R13*8), Y6
+	VBROADCASTSD -16(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R14*8), Y6, Y4
-	VBROADCASTSD 16(R9)(R10*8), Y5
-	MOVL         -4(SI)(R13*4), R10
-	SHLQ         $0x02, R10
-	VBROADCASTSD -8(DI)(R13*8), Y6
+	VFMADD231PD  (DX)(R14*8), Y6, Y4
+	VBROADCASTSD 16(R10)(R11*8), Y5
+	MOVL         -4(DI)(AX*4), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSD -8(R8)(AX*8), Y6
 	VMULPD       Y5, Y6, Y6
-	VFMADD231PD  (CX)(R10*8), Y6, Y3
-	MOVQ         R13, R10
+	VFMADD231PD  (DX)(R11*8), Y6, Y3
+	MOVQ         AX, R11
 	VADDPD       Y4, Y3, Y3
-	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R9)(R12*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y3, Y3
-	VFMADD231PD  (DX), Y1, Y3
-	VFMADD231PD  (AX), Y2, Y3
-	VMOVUPD      Y3, (AX)
-	ADDQ         $+32, AX
-	ADDQ         $+32, DX
-	ADDQ         $+1, R11
+	VFMADD231PD  (BX), Y1, Y3
+	VFMADD231PD  (CX), Y2, Y3
+	VMOVUPD      Y3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+32, CX
+	ADDQ         $+32, BX
+	ADDQ         $+1, R12
 
 test8:
-	CMPQ R11, R12
+	CMPQ R12, R13
 	JL   loop7
 	JMP  done
 
 other6:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+8
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+8
 	JNE  other11
-	MOVQ weight_len+136(FP), R10
-	CMPQ R10, $+0
+	MOVQ weight_len+136(FP), AX
+	CMPQ AX, $+0
 	JNE  other11
 
 	// Width 8, weighted: false.
 	VBROADCASTSD alpha+200(FP), Z0
 	VBROADCASTSD beta+208(FP), Z1
 	VBROADCASTSD gamma+216(FP), Z2
-	MOVQ         (BX), DI
-	XORQ         R10, R10
-	MOVQ         scale_len+160(FP), R11
+	MOVQ         (SI), R8
+	XORQ         R11, R11
+	MOVQ         scale_len+160(FP), R12
 	JMP          test13
 
 loop12:
-	MOVQ   8(BX)(R10*8), R12
+	MOVQ   8(SI)(R11*8), AX
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R12), R13
+	LEAQ   -3(AX), R13
 	JMP    test15
 
 loop14:
-	PREFETCHNTA 1024(SI)(DI*4)
-	MOVL        (SI)(DI*4), R14
+	PREFETCHNTA 1024(DI)(R8*4)
+	MOVL        (DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Z3, Z3
-	MOVL        4(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Z3, Z3
+	MOVL        4(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Z4, Z4
-	MOVL        8(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Z4, Z4
+	MOVL        8(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Z3, Z3
-	MOVL        12(SI)(DI*4), R14
+	VADDPD      (DX)(R14*8), Z3, Z3
+	MOVL        12(DI)(R8*4), R14
 	SHLQ        $0x03, R14
-	VADDPD      (CX)(R14*8), Z4, Z4
-	ADDQ        $+4, DI
+	VADDPD      (DX)(R14*8), Z4, Z4
+	ADDQ        $+4, R8
 
 test15:
-	CMPQ         DI, R13
+	CMPQ         R8, R13
 	JL           loop14
-	NEGQ         DI
-	ADDQ         R12, DI
-	VBROADCASTSD (R9)(DI*8), Z5
-	MOVL         -12(SI)(R12*4), R13
+	NEGQ         R8
+	ADDQ         AX, R8
+	VBROADCASTSD (R10)(R8*8), Z5
+	MOVL         -12(DI)(AX*4), R13
 	SHLQ         $0x03, R13
-	VFMADD231PD  (CX)(R13*8), Z5, Z3
-	VBROADCASTSD 8(R9)(DI*8), Z5
-	MOVL         -8(SI)(R12*4), R13
+	VFMADD231PD  (DX)(R13*8), Z5, Z3
+	VBROADCASTSD 8(R10)(R8*8), Z5
+	MOVL         -8(DI)(AX*4), R13
 	SHLQ         $0x03, R13
-	VFMADD231PD  (CX)(R13*8), Z5, Z4
-	VBROADCASTSD 16(R9)(DI*8), Z5
-	MOVL         -4(SI)(R12*4), DI
-	SHLQ         $0x03, DI
-	VFMADD231PD  (CX)(DI*8), Z5, Z3
-	MOVQ         R12, DI
+	VFMADD231PD  (DX)(R13*8), Z5, Z4
+	VBROADCASTSD 16(R10)(R8*8), Z5
+	MOVL         -4(DI)(AX*4), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DX)(R8*8), Z5, Z3
+	MOVQ         AX, R8
 	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD (R8)(R10*8), Z4
+	VBROADCASTSD (R9)(R11*8), Z4
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z4, Z3, Z3
-	VFMADD231PD  (DX), Z1, Z3
-	VFMADD231PD  (AX), Z2, Z3
-	VMOVUPD      Z3, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R10
+	VFMADD231PD  (BX), Z1, Z3
+	VFMADD231PD  (CX), Z2, Z3
+	VMOVUPD      Z3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+64, CX
+	ADDQ         $+64, BX
+	ADDQ         $+1, R11
 
 test13:
-	CMPQ R10, R11
+	CMPQ R11, R12
 	JL   loop12
 	JMP  done
 
 other11:
-	MOVQ width+72(FP), R10
-	CMPQ R10, $+8
+	MOVQ width+72(FP), AX
+	CMPQ AX, $+8
 	JNE  other16
 
 	// Width 8, weighted: true.
 	VBROADCASTSD alpha+200(FP), Z0
 	VBROADCASTSD beta+208(FP), Z1
 	VBROADCASTSD gamma+216(FP), Z2
-	MOVQ         (BX), R10
-	XORQ         R11, R11
-	MOVQ         scale_len+160(FP), R12
+	MOVQ         (SI), R11
+	XORQ         R12, R12
+	MOVQ         scale_len+160(FP), R13
 	JMP          test18
 
 loop17:
-	MOVQ   8(BX)(R11*8), R13
+	MOVQ   8(SI)(R12*8), AX
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
-	LEAQ   -3(R13), R14
+	LEAQ   -3(AX), R14
 	JMP    test20
 
 loop19:
-	PREFETCHNTA  1024(SI)(R10*4)
-	PREFETCHNTA  2048(DI)(R10*8)
-	MOVL         (SI)(R10*4), R15
+	PREFETCHNTA  1024(DI)(R11*4)
+	PREFETCHNTA  2048(R8)(R11*8)
+	MOVL         (DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD (DI)(R10*8), Z5
-	VFMADD231PD  (CX)(R15*8), Z5, Z3
-	MOVL         4(SI)(R10*4), R15
+	VBROADCASTSD (R8)(R11*8), Z5
+	VFMADD231PD  (DX)(R15*8), Z5, Z3
+	MOVL         4(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 8(DI)(R10*8), Z5
-	VFMADD231PD  (CX)(R15*8), Z5, Z4
-	MOVL         8(SI)(R10*4), R15
+	VBROADCASTSD 8(R8)(R11*8), Z5
+	VFMADD231PD  (DX)(R15*8), Z5, Z4
+	MOVL         8(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 16(DI)(R10*8), Z5
-	VFMADD231PD  (CX)(R15*8), Z5, Z3
-	MOVL         12(SI)(R10*4), R15
+	VBROADCASTSD 16(R8)(R11*8), Z5
+	VFMADD231PD  (DX)(R15*8), Z5, Z3
+	MOVL         12(DI)(R11*4), R15
 	SHLQ         $0x03, R15
-	VBROADCASTSD 24(DI)(R10*8), Z5
-	VFMADD231PD  (CX)(R15*8), Z5, Z4
-	ADDQ         $+4, R10
+	VBROADCASTSD 24(R8)(R11*8), Z5
+	VFMADD231PD  (DX)(R15*8), Z5, Z4
+	ADDQ         $+4, R11
 
 test20:
-	CMPQ         R10, R14
+	CMPQ         R11, R14
 	JL           loop19
-	NEGQ         R10
-	ADDQ         R13, R10
-	VBROADCASTSD (R9)(R10*8), Z5
-	MOVL         -12(SI)(R13*4), R14
+	NEGQ         R11
+	ADDQ         AX, R11
+	VBROADCASTSD (R10)(R11*8), Z5
+	MOVL         -12(DI)(AX*4), R14
 	SHLQ         $0x03, R14
-	VBROADCASTSD -24(DI)(R13*8), Z6
+	VBROADCASTSD -24(R8)(AX*8), Z6
 	VMULPD       Z5, Z6, Z6
-	VFMADD231PD  (CX)(R14*8), Z6, Z3
-	VBROADCASTSD 8(R9)(R10*8), Z5
-	MOVL         -8(SI)(R13*4), R14
+	VFMADD231PD  (DX)(R14*8), Z6, Z3
+	VBROADCASTSD 8(R10)(R11*8), Z5
+	MOVL         -8(DI)(AX*4), R14
 	SHLQ         $0x03, R14
-	VBROADCASTSD -16(DI)(R13*8), Z6
+	VBROADCASTSD -16(R8)(AX*8), Z6
 	VMULPD       Z5, Z6, Z6
-	VFMADD231PD  (CX)(R14*8), Z6, Z4
-	VBROADCASTSD 16(R9)(R10*8), Z5
-	MOVL         -4(SI)(R13*4), R10
-	SHLQ         $0x03, R10
-	VBROADCASTSD -8(DI)(R13*8), Z6
+	VFMADD231PD  (DX)(R14*8), Z6, Z4
+	VBROADCASTSD 16(R10)(R11*8), Z5
+	MOVL         -4(DI)(AX*4), R11
+	SHLQ         $0x03, R11
+	VBROADCASTSD -8(R8)(AX*8), Z6
 	VMULPD       Z5, Z6, Z6
-	VFMADD231PD  (CX)(R10*8), Z6, Z3
-	MOVQ         R13, R10
+	VFMADD231PD  (DX)(R11*8), Z6, Z3
+	MOVQ         AX, R11
 	VADDPD       Z4, Z3, Z3
-	VBROADCASTSD (R8)(R11*8), Z4
+	VBROADCASTSD (R9)(R12*8), Z4
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z4, Z3, Z3
-	VFMADD231PD  (DX), Z1, Z3
-	VFMADD231PD  (AX), Z2, Z3
-	VMOVUPD      Z3, (AX)
-	ADDQ         $+64, AX
-	ADDQ         $+64, DX
-	ADDQ         $+1, R11
+	VFMADD231PD  (BX), Z1, Z3
+	VFMADD231PD  (CX), Z2, Z3
+	VMOVUPD      Z3, (CX)
+	LEAQ         1024(CX), AX
+	BYTE         $0x0f
+	BYTE         $0x0d
+	BYTE         $0x08
+	ADDQ         $+64, CX
+	ADDQ         $+64, BX
+	ADDQ         $+1, R12
 
 test18:
-	CMPQ R11, R12
+	CMPQ R12, R13
 	JL   loop17
 	JMP  done
 

@@ -5,7 +5,7 @@ const (
 	tileSide = 4
 	// tileRows divides the number of rows that they take.
 	tileRows = 8
-	// termsAtOnce bounds the columns of v that Accumulate streams together, as
+	// termsAtOnce bounds the columns of v that Combine streams together, as
 	// the hardware prefetcher follows only so many.
 	termsAtOnce = 16
 )
@@ -38,8 +38,14 @@ func (b Block) Band(lo, hi int) Block {
 // Inner adds vᵀw to c.
 func Inner(c, v, w Block) { best.inner(c, v, w) }
 
-// Accumulate adds v·c to dst, which must not overlap v.
-func Accumulate(dst, v, c Block) { best.accumulate(dst, v, c) }
+// Combine sets dst to v·c, for a v with columns. The two must not overlap, unless InPlace allows it.
+func Combine(dst, v, c Block) { best.combine(dst, v, c) }
+
+// InPlace reports whether dst is the last columns of v, and so few that Combine
+// reads them before it writes.
+func InPlace(dst, v Block) bool {
+	return dst.Cols == tileSide && v.Cols >= tileSide && dst.Rows > 0 && &dst.Data[0] == &v.Col(v.Cols - tileSide)[0]
+}
 
 func (set isa) inner(c, v, w Block) {
 	v, w = v.Slice(0, c.Rows), w.Band(0, v.Rows).Slice(0, c.Cols) // checks the lengths
@@ -68,35 +74,39 @@ func (set isa) inner(c, v, w Block) {
 	}
 }
 
-func (set isa) accumulate(dst, v, c Block) {
+func (set isa) combine(dst, v, c Block) {
 	dst, v = dst.Slice(0, c.Cols), v.Band(0, dst.Rows).Slice(0, c.Rows) // checks the lengths
 	rows := dst.Rows - dst.Rows%tileRows
 	var packed [termsAtOnce * tileSide]float64
-	for i0 := 0; i0 < v.Cols; i0 += termsAtOnce {
-		terms := v.Slice(i0, min(i0+termsAtOnce, v.Cols))
+	for end, replace := v.Cols, 1; end > 0; end, replace = end-termsAtOnce, 0 {
+		first := max(end-termsAtOnce, 0)
+		terms := v.Slice(first, end)
 		for j0 := 0; j0 < dst.Cols; j0 += tileSide {
 			out := dst.Slice(j0, min(j0+tileSide, dst.Cols))
 			for j := range out.Cols {
-				for i, factor := range c.Col(j0 + j)[i0 : i0+terms.Cols] {
+				for i, factor := range c.Col(j0 + j)[first:end] {
 					packed[i*tileSide+j] = factor
 				}
 			}
 			factors := packed[:terms.Cols*tileSide]
 			if out.Cols < tileSide {
-				set.accumulateNarrow(out, terms, factors)
+				set.accumulateNarrow(out, terms, factors, replace)
 				continue
 			}
-			set.accumulateTile(out.Data, out.Stride, terms.Data, terms.Stride, factors, rows)
+			set.accumulateTile(out.Data, out.Stride, terms.Data, terms.Stride, factors, rows, replace)
 			if rows < dst.Rows {
-				accumulateTileGo(out.Data[rows:], out.Stride, terms.Data[rows:], terms.Stride, factors, dst.Rows-rows)
+				accumulateTileGo(out.Data[rows:], out.Stride, terms.Data[rows:], terms.Stride, factors, dst.Rows-rows, replace)
 			}
 		}
 	}
 }
 
-func (set isa) accumulateNarrow(dst, v Block, c []float64) {
-	for i := range v.Cols {
-		for j := range dst.Cols {
+func (set isa) accumulateNarrow(dst, v Block, c []float64, replace int) {
+	for j := range dst.Cols {
+		if replace != 0 {
+			clear(dst.Col(j))
+		}
+		for i := range v.Cols {
 			set.axpy(dst.Col(j), c[i*tileSide+j], v.Col(i))
 		}
 	}
@@ -116,10 +126,14 @@ func innerTileGo(tile, v, w []float64, offsets []int, rows int) {
 }
 
 // accumulateTileGo adds c[4i+j] times column i of v to column j of dst, for j < 4.
-func accumulateTileGo(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int) {
+// Unless replace is 0, it takes dst to be zero.
+func accumulateTileGo(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int) {
 	d0, d1, d2, d3 := dst[:rows], dst[dstStride:][:rows], dst[2*dstStride:][:rows], dst[3*dstStride:][:rows]
 	for r := range d0 {
-		s0, s1, s2, s3 := d0[r], d1[r], d2[r], d3[r]
+		var s0, s1, s2, s3 float64
+		if replace == 0 {
+			s0, s1, s2, s3 = d0[r], d1[r], d2[r], d3[r]
+		}
 		for at, f := r, c; len(f) >= tileSide; at, f = at+vStride, f[tileSide:] {
 			x := v[at]
 			s0, s1, s2, s3 = s0+x*f[0], s1+x*f[1], s2+x*f[2], s3+x*f[3]

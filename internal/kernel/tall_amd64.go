@@ -22,18 +22,18 @@ func (set isa) innerTile(tile, v, w []float64, offsets []int, rows int) {
 }
 
 //go:noescape
-func accumulateTileAVX2(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
+func accumulateTileAVX2(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int)
 
 //go:noescape
-func accumulateTileAVX512(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
+func accumulateTileAVX512(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int)
 
-func (set isa) accumulateTile(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int) {
+func (set isa) accumulateTile(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int) {
 	switch set {
 	case avx2:
-		accumulateTileAVX2(dst, dstStride, v, vStride, c, rows)
+		accumulateTileAVX2(dst, dstStride, v, vStride, c, rows, replace)
 	case avx512:
-		accumulateTileAVX512(dst, dstStride, v, vStride, c, rows)
+		accumulateTileAVX512(dst, dstStride, v, vStride, c, rows, replace)
 	default:
-		accumulateTileGo(dst, dstStride, v, vStride, c, rows)
+		accumulateTileGo(dst, dstStride, v, vStride, c, rows, replace)
 	}
 }

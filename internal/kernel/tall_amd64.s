@@ -388,9 +388,9 @@ test2:
 	VZEROUPPER
 	RET
 
-// func accumulateTileAVX2(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
+// func accumulateTileAVX2(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int, replace int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·accumulateTileAVX2(SB), NOSPLIT, $0-96
+TEXT ·accumulateTileAVX2(SB), NOSPLIT, $0-104
 	MOVQ v_base+32(FP), AX
 	MOVQ c_base+64(FP), CX
 	MOVQ c_len+72(FP), DX
@@ -406,6 +406,16 @@ TEXT ·accumulateTileAVX2(SB), NOSPLIT, $0-96
 	JMP  test2
 
 loop1:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	CMPQ    replace+96(FP), $+0
+	JNE     fresh3
 	VMOVUPD (R8)(R11*8), Y0
 	VMOVUPD 32(R8)(R11*8), Y1
 	VMOVUPD (R9)(R11*8), Y2
@@ -414,12 +424,14 @@ loop1:
 	VMOVUPD 32(R10)(R11*8), Y5
 	VMOVUPD (DI)(R11*8), Y6
 	VMOVUPD 32(DI)(R11*8), Y7
-	XORQ    R14, R14
-	LEAQ    (AX)(R11*8), R13
-	LEAQ    -3(DX), R15
-	JMP     test4
 
-loop3:
+fresh3:
+	XORQ R14, R14
+	LEAQ (AX)(R11*8), R13
+	LEAQ -3(DX), R15
+	JMP  test5
+
+loop4:
 	VMOVUPD      (R13), Y8
 	PREFETCHT1   1024(R13)
 	VMOVUPD      32(R13), Y9
@@ -438,9 +450,9 @@ loop3:
 	LEAQ         (R13)(SI*8), R13
 	ADDQ         $+4, R14
 
-test4:
+test5:
 	CMPQ    R14, R15
-	JL      loop3
+	JL      loop4
 	VMOVUPD Y0, (R8)(R11*8)
 	VMOVUPD Y1, 32(R8)(R11*8)
 	VMOVUPD Y2, (R9)(R11*8)
@@ -455,19 +467,27 @@ test2:
 	CMPQ R11, R12
 	JL   loop1
 	LEAQ -3(BX), BX
-	JMP  test6
+	JMP  test7
 
-loop5:
+loop6:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	CMPQ    replace+96(FP), $+0
+	JNE     fresh8
 	VMOVUPD (R8)(R11*8), Y0
 	VMOVUPD (R9)(R11*8), Y1
 	VMOVUPD (R10)(R11*8), Y2
 	VMOVUPD (DI)(R11*8), Y3
-	XORQ    R13, R13
-	LEAQ    (AX)(R11*8), R12
-	LEAQ    -3(DX), R14
-	JMP     test8
 
-loop7:
+fresh8:
+	XORQ R13, R13
+	LEAQ (AX)(R11*8), R12
+	LEAQ -3(DX), R14
+	JMP  test10
+
+loop9:
 	VMOVUPD      (R12), Y4
 	PREFETCHT1   1024(R12)
 	VBROADCASTSD (CX)(R13*8), Y5
@@ -481,24 +501,24 @@ loop7:
 	LEAQ         (R12)(SI*8), R12
 	ADDQ         $+4, R13
 
-test8:
+test10:
 	CMPQ    R13, R14
-	JL      loop7
+	JL      loop9
 	VMOVUPD Y0, (R8)(R11*8)
 	VMOVUPD Y1, (R9)(R11*8)
 	VMOVUPD Y2, (R10)(R11*8)
 	VMOVUPD Y3, (DI)(R11*8)
 	ADDQ    $+4, R11
 
-test6:
+test7:
 	CMPQ R11, BX
-	JL   loop5
+	JL   loop6
 	VZEROUPPER
 	RET
 
-// func accumulateTileAVX512(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·accumulateTileAVX512(SB), NOSPLIT, $0-96
+// func accumulateTileAVX512(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int, replace int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·accumulateTileAVX512(SB), NOSPLIT, $0-104
 	MOVQ v_base+32(FP), AX
 	MOVQ c_base+64(FP), CX
 	MOVQ c_len+72(FP), DX
@@ -514,6 +534,24 @@ TEXT ·accumulateTileAVX512(SB), NOSPLIT, $0-96
 	JMP  test2
 
 loop1:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	VXORPD  Z15, Z15, Z15
+	CMPQ    replace+96(FP), $+0
+	JNE     fresh3
 	VMOVUPD (R8)(R11*8), Z0
 	VMOVUPD 64(R8)(R11*8), Z1
 	VMOVUPD 128(R8)(R11*8), Z2
@@ -530,12 +568,14 @@ loop1:
 	VMOVUPD 64(DI)(R11*8), Z13
 	VMOVUPD 128(DI)(R11*8), Z14
 	VMOVUPD 192(DI)(R11*8), Z15
-	XORQ    R14, R14
-	LEAQ    (AX)(R11*8), R13
-	LEAQ    -3(DX), R15
-	JMP     test4
 
-loop3:
+fresh3:
+	XORQ R14, R14
+	LEAQ (AX)(R11*8), R13
+	LEAQ -3(DX), R15
+	JMP  test5
+
+loop4:
 	VMOVUPD      (R13), Z16
 	PREFETCHT1   1024(R13)
 	VMOVUPD      64(R13), Z17
@@ -567,9 +607,9 @@ loop3:
 	LEAQ         (R13)(SI*8), R13
 	ADDQ         $+4, R14
 
-test4:
+test5:
 	CMPQ    R14, R15
-	JL      loop3
+	JL      loop4
 	VMOVUPD Z0, (R8)(R11*8)
 	VMOVUPD Z1, 64(R8)(R11*8)
 	VMOVUPD Z2, 128(R8)(R11*8)
@@ -592,19 +632,27 @@ test2:
 	CMPQ R11, R12
 	JL   loop1
 	LEAQ -7(BX), BX
-	JMP  test6
+	JMP  test7
 
-loop5:
+loop6:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	CMPQ    replace+96(FP), $+0
+	JNE     fresh8
 	VMOVUPD (R8)(R11*8), Z0
 	VMOVUPD (R9)(R11*8), Z1
 	VMOVUPD (R10)(R11*8), Z2
 	VMOVUPD (DI)(R11*8), Z3
-	XORQ    R13, R13
-	LEAQ    (AX)(R11*8), R12
-	LEAQ    -3(DX), R14
-	JMP     test8
 
-loop7:
+fresh8:
+	XORQ R13, R13
+	LEAQ (AX)(R11*8), R12
+	LEAQ -3(DX), R14
+	JMP  test10
+
+loop9:
 	VMOVUPD      (R12), Z4
 	PREFETCHT1   1024(R12)
 	VBROADCASTSD (CX)(R13*8), Z5
@@ -618,17 +666,17 @@ loop7:
 	LEAQ         (R12)(SI*8), R12
 	ADDQ         $+4, R13
 
-test8:
+test10:
 	CMPQ    R13, R14
-	JL      loop7
+	JL      loop9
 	VMOVUPD Z0, (R8)(R11*8)
 	VMOVUPD Z1, (R9)(R11*8)
 	VMOVUPD Z2, (R10)(R11*8)
 	VMOVUPD Z3, (DI)(R11*8)
 	ADDQ    $+8, R11
 
-test6:
+test7:
 	CMPQ R11, BX
-	JL   loop5
+	JL   loop6
 	VZEROUPPER
 	RET

@@ -8,6 +8,6 @@ func (isa) innerTile(tile, v, w []float64, offsets []int, rows int) {
 	innerTileGo(tile, v, w, offsets, rows)
 }
 
-func (isa) accumulateTile(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int) {
-	accumulateTileGo(dst, dstStride, v, vStride, c, rows)
+func (isa) accumulateTile(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int) {
+	accumulateTileGo(dst, dstStride, v, vStride, c, rows, replace)
 }

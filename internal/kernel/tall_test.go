@@ -42,16 +42,28 @@ func TestInner(t *testing.T) {
 	})
 }
 
-func TestAccumulate(t *testing.T) {
+func TestCombine(t *testing.T) {
 	eachShape(t, func(t *testing.T, set isa, c, v, w Block) {
 		t.Helper()
 		want := Block{w.Rows, w.Cols, w.Stride, slices.Clone(w.Data)}
-		for i := range v.Cols {
-			for j := range w.Cols {
+		for j := range w.Cols {
+			clear(want.Col(j))
+			for i := range v.Cols {
 				axpyGo(want.Col(j), c.Col(j)[i], v.Col(i))
 			}
 		}
-		set.accumulate(w, v, c)
-		testkit.Near(t, "w + vc", w.Data, want.Data, 1e-12)
+		set.combine(w, v, c)
+		testkit.Near(t, "vc", w.Data, want.Data, 1e-12)
+
+		last := v.Slice(max(v.Cols-w.Cols, 0), v.Cols)
+		if InPlace(w, v) || InPlace(last, v) != (last.Cols == tileSide) {
+			t.Fatalf("InPlace is wrong for %d columns of %d", last.Cols, v.Cols)
+		}
+		if last.Cols == w.Cols && InPlace(last, v) {
+			set.combine(last, v, c)
+			for j := range w.Cols {
+				testkit.Near(t, "vc in place", last.Col(j), want.Col(j), 1e-12)
+			}
+		}
 	})
 }

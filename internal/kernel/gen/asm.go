@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -65,12 +66,15 @@ func (a *asm) broadcast(from operand.Mem) reg.VecVirtual {
 func (a *asm) base(name string) reg.Register    { return a.Load(a.Param(name).Base(), a.GP64()) }
 func (a *asm) length(name string) reg.Register  { return a.Load(a.Param(name).Len(), a.GP64()) }
 func (a *asm) integer(name string) reg.Register { return a.Load(a.Param(name), a.GP64()) }
-func (a *asm) splat(name string) reg.VecVirtual {
+func (a *asm) splat(name string) reg.VecVirtual { return a.broadcast(a.param(name)) }
+
+// param addresses an argument where it lies.
+func (a *asm) param(name string) operand.Mem {
 	argument, err := a.Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	return a.broadcast(argument.Addr)
+	return argument.Addr
 }
 
 // counter returns a new register that holds 0.
@@ -145,4 +149,13 @@ func (a *asm) constant(bits uint64) reg.VecVirtual {
 	a.VMOVQ(word, v.AsX())
 	a.VBROADCASTSD(v.AsX(), v)
 	return v
+}
+
+// prefetchToWrite takes a cache line away from other cores, ahead of a store
+// that would otherwise wait for them. Go's assembler lacks PREFETCHW.
+func (a *asm) prefetchToWrite(line operand.Mem) {
+	a.LEAQ(line, reg.RAX)
+	for _, code := range []operand.U8{0x0f, 0x0d, 0x08} {
+		a.Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []operand.Op{code}})
+	}
 }

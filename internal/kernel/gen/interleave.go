@@ -43,6 +43,7 @@ func interleave(a *asm) {
 			a.VMULPD(columns[j], scale, tile[j])
 		}
 		for i, row := range tile.transposed(a) {
+			a.prefetchToWrite(rows[i].Offset(8 * rowsAhead)) // right if the rows are in order
 			a.VMOVUPD(row, rows[i])
 		}
 	})

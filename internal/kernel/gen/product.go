@@ -77,6 +77,7 @@ func (p product) rows() {
 			p.VFMADD231PD(at(p.dst, nil, part*p.lanes), gamma, sum)
 			p.VMOVUPD(sum, at(p.dst, nil, part*p.lanes))
 		}
+		p.prefetchToWrite(at(p.dst, nil, rowsAhead))
 		p.ADDQ(operand.I32(8*p.width), p.dst)
 		p.ADDQ(operand.I32(8*p.width), p.own)
 	})

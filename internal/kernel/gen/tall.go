@@ -8,7 +8,7 @@ import (
 func init() {
 	family("tall",
 		kernel{"innerTile", "func(tile, v, w []float64, offsets []int, rows int)", innerTile},
-		kernel{"accumulateTile", "func(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows int)", accumulateTile},
+		kernel{"accumulateTile", "func(dst []float64, dstStride int, v []float64, vStride int, c []float64, rows, replace int)", accumulateTile},
 	)
 }
 
@@ -63,14 +63,17 @@ func accumulateTile(a *asm) {
 		dst[j] = a.GP64()
 		a.LEAQ(at(dst[j-1], dstStride, 0), dst[j])
 	}
-	row := a.counter()
+	row, replace := a.counter(), a.param("replace")
 	for _, height := range []int{a.registers / 2 / tileSide, 1} {
 		a.loop(row, rows, height*a.lanes, func() {
 			place := func(i int) operand.Mem { return at(dst[i/height], row, i%height*a.lanes) }
-			sums := make([]reg.VecVirtual, tileSide*height)
-			for i := range sums {
-				sums[i] = a.load(place(i))
+			sums, fresh := a.zeros(tileSide*height), a.label("fresh")
+			a.CMPQ(replace, operand.I32(0))
+			a.JNE(operand.LabelRef(fresh))
+			for i, sum := range sums {
+				a.VMOVUPD(place(i), sum)
 			}
+			a.Label(fresh)
 			column, term := a.GP64(), a.counter()
 			a.LEAQ(at(v, row, 0), column)
 			a.loop(term, terms, tileSide, func() {
