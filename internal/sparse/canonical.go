@@ -23,6 +23,7 @@ func (m *Matrix) tidyRows(team *parallel.Team) {
 	kept := team.Sum(n, m.grain(), func(lo, hi int) float64 {
 		var sorter RowSorter
 		total := 0
+		m.presort(lo, hi)
 		for v := lo; v < hi; v++ {
 			row, weights := m.Row(v), m.RowWeights(v)
 			if sizes[v] = int32(len(row)); !sorter.Sort(row, weights) || weights != nil {

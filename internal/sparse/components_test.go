@@ -66,9 +66,9 @@ func TestComponentsAgreeWithGonum(t *testing.T) {
 			}
 		}
 		strong, weak := topo.TarjanSCC(peer), topo.ConnectedComponents(gonumgraph.Undirect{G: peer})
-		for _, withCores := range []bool{false, true} {
-			if label, count := m.strongComponents(team, withCores); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
-				t.Fatalf("trial %d, cores %v: %d strong components, want %d", trial, withCores, count, len(strong))
+		for _, pivots := range []int{0, 1, n} {
+			if label, count := m.strongComponents(team, pivots); count != len(strong) || !slices.Equal(label, labelsOf(n, strong)) {
+				t.Fatalf("trial %d, %d pivots: %d strong components, want %d", trial, pivots, count, len(strong))
 			}
 		}
 		if label, count := m.WeakComponents(team); count != len(weak) || !slices.Equal(label, labelsOf(n, weak)) {

@@ -14,11 +14,20 @@ type RowSorter struct {
 	short   [kernel.MaxRanked]float64
 }
 
+// presort does for the rows [lo, hi) what a RowSorter would, where that is
+// quicker for many at once.
+func (m *Matrix) presort(lo, hi int) {
+	if m.Weight == nil && kernel.Vectorized() && !(ascends(m.Row(lo)) && ascends(m.Row((lo+hi)/2)) && ascends(m.Row(hi-1))) {
+		kernel.SortShortRows(m.Col, m.Start[lo:hi+1])
+	}
+}
+
 // Sort orders a row by head, stably, and its weights, if any, with it. It
 // returns true only if no head repeats, and then not always.
 func (s *RowSorter) Sort(row []int32, weights []float64) (distinct bool) {
 	switch {
 	case ascends(row):
+		return true
 	case kernel.WorthRanking(len(row)):
 		return s.sortShort(row, weights)
 	case weights == nil:
@@ -29,13 +38,20 @@ func (s *RowSorter) Sort(row []int32, weights []float64) (distinct bool) {
 	return false
 }
 
-// ascends looks at the first few pairs together, so that on a row in random
-// order its branch is as predictable as on a sorted one.
+// ascends reports whether each head is above the last. It looks at four pairs
+// together, so that on a row in random order its branch is predictable too.
 func ascends(row []int32) bool {
-	if len(row) > 4 && (row[1]-row[0])|(row[2]-row[1])|(row[3]-row[2])|(row[4]-row[3]) < 0 {
-		return false
+	for ; len(row) > 4; row = row[4:] {
+		if (row[0]-row[1])&(row[1]-row[2])&(row[2]-row[3])&(row[3]-row[4]) >= 0 {
+			return false
+		}
 	}
-	return slices.IsSorted(row)
+	for i := 1; i < len(row); i++ {
+		if row[i-1] >= row[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *RowSorter) sortShort(row []int32, weights []float64) (distinct bool) {

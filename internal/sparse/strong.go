@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"math"
+	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
@@ -15,40 +16,56 @@ import (
 // [coreSearch] goes first, and Tarjan's search settles the rest, taking the core
 // as one vertex. The time stays linear.
 func (m *Matrix) StrongComponents(team *parallel.Team) (label []int32, count int) {
-	const arcsInCache = 1 << 14
-	return m.strongComponents(team, len(m.Col) > arcsInCache)
+	// A small graph repays one such search, for its largest component, unless it
+	// is so sparse that it may have no large one.
+	const fewArcs, arcsInCache = 1 << 13, 1 << 17
+	switch {
+	case len(m.Col) > arcsInCache:
+		return m.strongComponents(team, m.Len())
+	case len(m.Col) > max(fewArcs, m.Len()/2*7):
+		return m.strongComponents(team, 1)
+	}
+	return m.strongComponents(team, 0)
 }
 
-func (m *Matrix) strongComponents(team *parallel.Team, withCores bool) (label []int32, count int) {
+// strongComponents searches for cores from at most the given number of pivots.
+func (m *Matrix) strongComponents(team *parallel.Team, pivots int) (label []int32, count int) {
 	s := strongSearch{m: m, rank: pages.Make[int32](m.Len())}
 	var cores *coreSearch
-	if withCores {
+	if pivots > 0 {
 		cores = newCoreSearch(team, m)
 	} else {
-		s.open, s.path = make([]int32, 0, m.Len()), make([]searchFrame, 0, min(m.Len(), len(m.Col)/4))
+		s.open, s.path = make([]int32, 0, m.Len()), make([]searchFrame, 0, min(len(m.Col)/4, m.Len(), 1024))
 	}
-	for v := range s.rank {
-		for s.rank[v] == 0 {
-			if withCores {
-				s.settleFrom(cores, cores.pivotNear(int32(v)))
-			} else {
-				s.explore(int32(v))
-			}
+	rank := s.rank
+	for v := range rank {
+		for ; pivots > 0 && rank[v] == 0; pivots-- {
+			s.settleFrom(cores, cores.pivotNear(int32(v)))
+		}
+		if rank[v] == 0 {
+			s.explore(int32(v))
 		}
 	}
+	return s.labels(), int(s.closed)
+}
+
+// labels turns the ranks into numbers in the order of first vertices.
+func (s *strongSearch) labels() []int32 {
+	label := s.rank
 	if s.closed == 1 {
-		clear(s.rank)
-		return s.rank, 1
+		clear(label)
+		return label
 	}
-	number := make([]int32, s.closed)
-	for v, rank := range s.rank {
-		c := math.MaxInt32 - rank
-		isNew := Bit(number[c] == 0)
-		count += isNew
-		number[c] |= int32(count & -isNew)
-		s.rank[v] = number[c] - 1
+	number, count := slices.Grow(s.open, int(s.closed))[:s.closed], int32(0)
+	for c := range number {
+		number[c] = math.MaxInt32
 	}
-	return s.rank, count
+	for v, rank := range label {
+		c := min(number[math.MaxInt32-rank], count)
+		number[math.MaxInt32-rank], label[v] = c, c
+		count += int32(Bit(c == count))
+	}
+	return label
 }
 
 type strongSearch struct {

@@ -58,6 +58,7 @@ func (m *Matrix) Renumber(team *parallel.Team, vertices, position []int32) *Matr
 		}
 		// Sorting apart from gathering lets the cache misses above overlap.
 		var sorter RowSorter
+		sub.presort(lo, hi)
 		for i := lo; i < hi; i++ {
 			sorter.Sort(sub.Row(i), sub.RowWeights(i))
 		}

@@ -23,7 +23,7 @@ func (m *Matrix) Find(v, u int) (arc int, ok bool) {
 // new on every call, so no input is taken for symmetric more often than 64-bit
 // hashes collide.
 func (m *Matrix) IsSymmetric(team *parallel.Team) bool {
-	const trials = 16
+	const trials = 64
 	n := m.Len()
 	for v := 0; v < n; v += n/trials + 1 {
 		if last := m.Start[v+1] - 1; m.Degree(v) > 0 {
