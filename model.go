@@ -53,7 +53,7 @@ func (g geometry) model(team *parallel.Team) (m *Model, err error) {
 	for _, c := range m.component {
 		m.sizes[c]++
 	}
-	if m.metric, err = geodesic.NewLengths(g.arcs, m.arcLengths(team)); err != nil {
+	if m.metric, err = geodesic.NewLengths(sparse.Limited{Matrix: g.arcs, Workers: team.Size()}, m.arcLengths(team)); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -105,7 +105,8 @@ func (q *quilt) sew(ctx context.Context, team *parallel.Team, patch []int32) err
 }
 
 func (q *quilt) layOutPatch(ctx context.Context, team *parallel.Team, patch []int32) (*mat.Dense, error) {
-	metric, err := geodesic.New(q.arcs.Renumber(team, patch, q.position), sparse.Pick(q.scale, patch))
+	arcs := sparse.Limited{Matrix: q.arcs.Renumber(team, patch, q.position), Workers: team.Size()}
+	metric, err := geodesic.New(arcs, sparse.Pick(q.scale, patch))
 	if err != nil {
 		return nil, err
 	}

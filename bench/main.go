@@ -21,6 +21,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"runtime/pprof"
 	"slices"
 	"strings"
@@ -55,6 +56,7 @@ func run() error {
 	flag.StringVar(&s.dataDir, "data", envOr("LATENTGRAPH_DATA", "../shared/data"), "`folder` of public data")
 	flag.Parse()
 
+	runtime.GOMAXPROCS(s.workers) // for the calls that take no options; 0 changes nothing
 	var err error
 	if s.input, err = regexp.Compile(*input); err != nil {
 		return err

@@ -56,7 +56,7 @@ func New(g graph.Graph, scale []float64) (*Metric, error) {
 	if v := firstBadLength(scale, c.Len()); v >= 0 {
 		return nil, fault.Invalidf("geodesic: vertex %d has the scale %v; "+lengthRule, v, scale[v], longest(c.Len()))
 	}
-	return build(sparse.Of(c).Pattern(), scale), nil
+	return build(g, sparse.Of(c).Pattern(), scale), nil
 }
 
 // NewLengths returns the metric in which the arcs have the given lengths, in
@@ -79,13 +79,13 @@ func NewLengths(g graph.Graph, lengths []float64) (*Metric, error) {
 		arcs.Weight = lengths
 	}
 	if arcs.Weight == nil {
-		return New(c, nil)
+		return build(g, &arcs, slices.Repeat([]float64{1}, c.Len())), nil
 	}
 	if arc := firstBadLength(arcs.Weight, c.Len()); arc >= 0 {
 		next, _ := slices.BinarySearch(arcs.Start, arc+1)
 		return nil, fault.Invalidf("geodesic: arc %d→%d has the length %v; "+lengthRule, next-1, arcs.Col[arc], arcs.Weight[arc], longest(c.Len()))
 	}
-	return build(&arcs, nil), nil
+	return build(g, &arcs, nil), nil
 }
 
 // Len returns the number of vertices.
@@ -107,9 +107,11 @@ func firstBadLength(lengths []float64, n int) int {
 	return slices.IndexFunc(lengths, func(length float64) bool { return !(length >= 0 && length <= limit) })
 }
 
-// build takes the lengths from scale or, if that is nil, from the weights.
-func build(arcs *sparse.Matrix, scale []float64) *Metric {
-	team := parallel.NewTeam(context.Background(), 0)
+// build takes the lengths from scale or, if that is nil, from the weights of
+// arcs, which are those of g.
+func build(g graph.Graph, arcs *sparse.Matrix, scale []float64) *Metric {
+	limited, _ := g.(sparse.Limited)
+	team := parallel.NewTeam(context.Background(), limited.Workers)
 	defer team.Close()
 	m := &Metric{arcs: arcs.Pattern()}
 	m.arrange(team)

@@ -24,6 +24,15 @@ func (r *Ranker) Rank(n int) []int32 {
 	return r.ranks[:n]
 }
 
+// Distinct reports whether ranks are of keys that all differ. A tie lowers their sum.
+func Distinct(ranks []int32) bool {
+	sum := 0
+	for _, rank := range ranks {
+		sum += int(rank)
+	}
+	return sum == len(ranks)*(len(ranks)-1)/2
+}
+
 // The assembly reads keys[n], and uses both slices up to a multiple of 32.
 func rankGo(ranks, keys []int32, n int) {
 	for i, key := range keys[:n] {

@@ -3,6 +3,8 @@ package ordinal
 import (
 	"math"
 	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/kernel"
 )
 
 const (
@@ -63,6 +65,8 @@ type scout struct {
 	found  []int32
 	dist   []float64
 	ranked []uint64
+	ranker kernel.Ranker
+	copied [kernel.MaxRanked]uint64
 	_      [64]byte // keeps workers off each other's cache lines
 }
 
@@ -141,12 +145,28 @@ func (s *scout) rank(found []int32, inside int) {
 	for i, u := range found {
 		s.ranked = append(s.ranked, uint64(math.Float32bits(float32(s.dist[i])))<<32|uint64(u))
 	}
-	slices.Sort(s.ranked[:inside])
+	s.sort(s.ranked[:inside])
 	edge := math.Float32frombits(uint32(s.ranked[inside*3/4] >> 32))
 	deep := uint64(math.Float32bits(hollow*edge)) << 32
 	rivals := slices.DeleteFunc(s.ranked[inside:], func(r uint64) bool { return r < deep })
-	slices.Sort(rivals)
+	s.sort(rivals)
 	s.ranked = s.ranked[:inside+len(rivals)]
+}
+
+// sort is slices.Sort, but quicker where the distances are few and distinct.
+func (s *scout) sort(entries []uint64) {
+	if kernel.WorthRanking(len(entries)) {
+		for i, entry := range entries {
+			s.ranker.Keys[i], s.copied[i] = int32(entry>>32), entry
+		}
+		if ranks := s.ranker.Rank(len(entries)); kernel.Distinct(ranks) {
+			for i, rank := range ranks {
+				entries[rank] = s.copied[i]
+			}
+			return
+		}
+	}
+	slices.Sort(entries)
 }
 
 // tether limits each radius by its neighbours'. Seen from far away all points

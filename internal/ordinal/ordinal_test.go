@@ -67,7 +67,7 @@ func TestSubdivisionKeepsTheSpline(t *testing.T) {
 		coarse := coveringGrid(x, dim, 150)
 		values := synth.Gaussian(coarse.nodes(), 1, 4).RawMatrix().Data
 		ladder, finer := newLadder(coarse, values)
-		ladder.subdivide()
+		ladder.subdivide(nil)
 		at := func(g grid, values []float64, v int) (sum float64) {
 			weights := make([]float64, len(g.taps()))
 			node := g.locate(weights, x, v)

@@ -120,7 +120,7 @@ func (p *preconditioner) load(forces []float64) {
 		return 0
 	})
 	for _, l := range slices.Backward(p.levels) {
-		l.restrict()
+		l.restrict(p.team)
 	}
 }
 
@@ -151,13 +151,15 @@ func (p *preconditioner) smoothMoves(forces []float64) []float64 {
 	p.load(forces)
 	p.coarsest.solve(p.levels[0].values)
 	for _, l := range p.levels[1:] {
-		for column := 0; column < len(l.values); column += len(l.compliance) {
-			for i, compliance := range l.compliance {
-				l.moves[column+i] = compliance * l.values[column+i]
+		p.team.For(len(l.compliance), vectorGrain, func(_, lo, hi int) {
+			for column := lo; column < len(l.values); column += len(l.compliance) {
+				for i, compliance := range l.compliance[lo:hi] {
+					l.moves[column+i] = compliance * l.values[column+i]
+				}
 			}
-		}
-		l.subdivide()
-		kernel.Axpy(l.values, 1, l.moves)
+		})
+		l.subdivide(p.team)
+		p.team.For(len(l.values), vectorGrain, func(_, lo, hi int) { kernel.Axpy(l.values[lo:hi], 1, l.moves[lo:]) })
 	}
 	return p.levels[len(p.levels)-1].values
 }

@@ -3,6 +3,8 @@ package ordinal
 import (
 	"math"
 	"slices"
+
+	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
 // maxSplineDim is the most axes for which grids pay. Beyond it a graph is only
@@ -114,35 +116,45 @@ func newLadder(g grid, coarse []float64) (l ladder, fine []float64) {
 	return l, coarse
 }
 
-// each visits the neighbouring coarse nodes and the two fine ones between them.
-func (r rung) each(visit func(left, right, even, odd *float64)) {
-	for o := range r.outer {
-		for j := range r.nodes - 1 {
-			coarse := r.coarse[(o*r.nodes+j)*r.inner:]
-			fine := r.fine[2*(o*(r.nodes-1)+j)*r.inner:]
-			for i := range r.inner {
-				visit(&coarse[i], &coarse[r.inner+i], &fine[i], &fine[r.inner+i])
-			}
+// eachRun shares out the lines along the rung's axis. It passes each run of
+// neighbouring lines as the arrays from its first line on, and their number.
+func (r rung) eachRun(team *parallel.Team, visit func(coarse, fine []float64, lines int)) {
+	team.For(r.outer*r.inner, max(64, vectorGrain/r.nodes), func(_, lo, hi int) {
+		for line := lo; line < hi; {
+			o, i := line/r.inner, line%r.inner
+			lines := min(hi-line, r.inner-i)
+			visit(r.coarse[o*r.nodes*r.inner+i:], r.fine[2*o*(r.nodes-1)*r.inner+i:], lines)
+			line += lines
 		}
-	}
+	})
 }
 
 // subdivide writes the coarse spline in terms of the fine ones (Chaikin's rule).
-func (l ladder) subdivide() {
+func (l ladder) subdivide(team *parallel.Team) {
 	for _, r := range l.rungs {
-		r.each(func(left, right, even, odd *float64) {
-			*even, *odd = 0.75**left+0.25**right, 0.25**left+0.75**right
+		r.eachRun(team, func(coarse, fine []float64, lines int) {
+			for at := 0; at < (r.nodes-1)*r.inner; at += r.inner {
+				for i := range lines {
+					left, right := coarse[at+i], coarse[at+r.inner+i]
+					fine[2*at+i], fine[2*at+r.inner+i] = 0.75*left+0.25*right, 0.25*left+0.75*right
+				}
+			}
 		})
 	}
 }
 
 // restrict is the transpose of subdivide.
-func (l ladder) restrict() {
+func (l ladder) restrict(team *parallel.Team) {
 	for _, r := range slices.Backward(l.rungs) {
-		clear(r.coarse)
-		r.each(func(left, right, even, odd *float64) {
-			*left += 0.75**even + 0.25**odd
-			*right += 0.25**even + 0.75**odd
+		r.eachRun(team, func(coarse, fine []float64, lines int) {
+			clear(coarse[:lines])
+			for at := 0; at < (r.nodes-1)*r.inner; at += r.inner {
+				for i := range lines {
+					even, odd := fine[2*at+i], fine[2*at+r.inner+i]
+					coarse[at+i] += 0.75*even + 0.25*odd
+					coarse[at+r.inner+i] = 0.25*even + 0.75*odd
+				}
+			}
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // A stiffness is the Gauss-Newton matrix of the loss for moves along the
@@ -26,21 +27,23 @@ const (
 )
 
 func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
+	const batch = 512
 	nodes, taps := g.nodes(), g.taps()
 	s := &stiffness{size: nodes * c.dim, dim: c.dim, first: make([]int, nodes*c.dim)}
 	s.factor = make([]float64, s.size*(s.size+1)/2)
-	b := ballStiffness{contest: c, grid: g, x: x, taps: taps, slot: make([]int, nodes), weights: make([]float64, len(taps))}
-	cells := make([][]int32, nodes)
-	for v := range c.n {
-		if c.spans[v].end > 0 {
-			cell := g.locate(b.weights, x, v)
-			cells[cell] = append(cells[cell], int32(v))
-		}
+	workers := make([]ballStiffness, c.team.Size())
+	for w := range workers {
+		workers[w] = ballStiffness{contest: c, grid: g, x: x, taps: taps, slot: make([]int, nodes), weights: make([]float64, len(taps))}
 	}
-	for _, members := range cells {
-		count := min(len(members), perCell)
-		for i := range count {
-			b.addTo(s, int(members[i*len(members)/count]), float64(len(members))/float64(count))
+	shares := make([]share, batch)
+	for balls := range slices.Chunk(sampleCells(c, g, x), batch) {
+		c.team.For(len(balls), 8, func(worker, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				workers[worker].measure(&shares[i], balls[i].vertex, balls[i].weight)
+			}
+		})
+		for _, share := range shares[:len(balls)] {
+			s.add(share)
 		}
 	}
 	for i := range s.size {
@@ -48,6 +51,44 @@ func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 	}
 	s.sound = s.factorize()
 	return s
+}
+
+// A sample is a vertex that stands for some of its cell.
+type sample struct {
+	vertex int
+	weight float64
+}
+
+func sampleCells(c *contest, g grid, x []float64) (samples []sample) {
+	cellOf, taps := make([]int32, c.n), len(g.taps())
+	c.team.For(c.n, vectorGrain, func(_, lo, hi int) {
+		weights := make([]float64, taps)
+		for v := lo; v < hi; v++ {
+			if cellOf[v] = int32(g.nodes()); c.spans[v].end > 0 {
+				cellOf[v] = int32(g.locate(weights, x, v))
+			}
+		}
+	})
+	cells, _ := sparse.Group(cellOf, g.nodes()+1) // the last holds those without a ball
+	for _, members := range cells[:g.nodes()] {
+		count := min(len(members), perCell)
+		for i := range count {
+			samples = append(samples, sample{int(members[i*len(members)/count]), float64(len(members)) / float64(count)})
+		}
+	}
+	return samples
+}
+
+// A share is what one ball adds to the matrix: terms[k] at places[k] of the factor.
+type share struct {
+	places []int32
+	terms  []float64
+}
+
+func (s *stiffness) add(share share) {
+	for k, place := range share.places {
+		s.factor[place] += share.terms[k]
+	}
 }
 
 // A ballStiffness works out the share of one vertex's ball.
@@ -64,7 +105,8 @@ type ballStiffness struct {
 	rows    []float64
 }
 
-func (b *ballStiffness) addTo(s *stiffness, v int, weight float64) {
+func (b *ballStiffness) measure(s *share, v int, weight float64) {
+	s.places, s.terms = s.places[:0], s.terms[:0]
 	b.rimList, b.dist = b.rim(b.rimList, b.dist, b.x, v)
 	pairs, dim := len(b.rimList), b.dim
 	if pairs == 0 {
@@ -105,7 +147,8 @@ func (b *ballStiffness) addTo(s *stiffness, v int, weight float64) {
 	for i, row := range index {
 		for j, column := range index {
 			if column <= row {
-				s.row(row)[column] += weight * kernel.Dot(b.rows[i*pairs:][:pairs], b.rows[j*pairs:])
+				s.places = append(s.places, int32(row*(row+1)/2+column))
+				s.terms = append(s.terms, weight*kernel.Dot(b.rows[i*pairs:][:pairs], b.rows[j*pairs:]))
 			}
 		}
 	}

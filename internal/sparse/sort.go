@@ -57,18 +57,15 @@ func ascends(row []int32) bool {
 func (s *RowSorter) sortShort(row []int32, weights []float64) (distinct bool) {
 	heads := s.ranker.Keys[:copy(s.ranker.Keys[:], row)]
 	ranks := s.ranker.Rank(len(heads))[:len(heads)]
-	sum := 0
-	for i, u := range heads {
-		row[ranks[i]] = u
-		sum += int(ranks[i])
-	}
-	if distinct = sum == len(row)*(len(row)-1)/2; !distinct {
+	if distinct = kernel.Distinct(ranks); !distinct {
 		var seen [kernel.MaxRanked]int32
 		for i, rank := range ranks {
 			ranks[i] += seen[rank]
 			seen[rank]++
-			row[ranks[i]] = heads[i]
 		}
+	}
+	for i, u := range heads {
+		row[ranks[i]] = u
 	}
 	if weights != nil {
 		for i, w := range s.short[:copy(s.short[:], weights)] {
