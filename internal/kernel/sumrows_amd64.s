@@ -28,31 +28,39 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-184
 	JMP       test5
 
 loop4:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached7
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test9
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached7
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test9
 
 loop8:
 	MOVQ       (R10)(R9*8), R11
@@ -134,31 +142,39 @@ weighted3:
 	JMP  test14
 
 loop13:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached16
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test18
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached16
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test18
 
 loop17:
 	MOVQ       (R10)(R9*8), R11
@@ -254,31 +270,39 @@ wider2:
 	JMP       test25
 
 loop24:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached27
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test29
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached27
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test29
 
 loop28:
 	MOVQ       (R10)(R9*8), R11
@@ -361,31 +385,39 @@ weighted23:
 	JMP  test34
 
 loop33:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached36
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test38
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached36
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test38
 
 loop37:
 	MOVQ       (R10)(R9*8), R11
@@ -482,31 +514,39 @@ wider22:
 	JMP       test45
 
 loop44:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached47
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test49
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached47
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test49
 
 loop48:
 	MOVQ       (R10)(R9*8), R11
@@ -593,31 +633,39 @@ weighted43:
 	JMP  test54
 
 loop53:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached56
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test58
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached56
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test58
 
 loop57:
 	MOVQ       (R10)(R9*8), R11
@@ -718,31 +766,39 @@ wider42:
 	JMP       test65
 
 loop64:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached67
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test69
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached67
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test69
 
 loop68:
 	MOVQ       (R10)(R9*8), R11
@@ -834,31 +890,39 @@ weighted63:
 	JMP  test74
 
 loop73:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached76
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test78
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached76
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test78
 
 loop77:
 	MOVQ       (R10)(R9*8), R11
@@ -964,31 +1028,39 @@ wider62:
 	JMP       test85
 
 loop84:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached87
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test89
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached87
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test89
 
 loop88:
 	MOVQ       (R10)(R9*8), R11
@@ -1084,31 +1156,39 @@ weighted83:
 	JMP  test94
 
 loop93:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached96
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test98
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached96
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test98
 
 loop97:
 	MOVQ       (R10)(R9*8), R11
@@ -1223,31 +1303,39 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-184
 	JMP   test5
 
 loop4:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached7
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test9
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached7
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test9
 
 loop8:
 	MOVQ       (R10)(R9*8), R11
@@ -1329,31 +1417,39 @@ weighted3:
 	JMP  test14
 
 loop13:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached16
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test18
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached16
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test18
 
 loop17:
 	MOVQ       (R10)(R9*8), R11
@@ -1447,31 +1543,39 @@ wider2:
 	JMP   test25
 
 loop24:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached27
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test29
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached27
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test29
 
 loop28:
 	MOVQ       (R10)(R9*8), R11
@@ -1554,31 +1658,39 @@ weighted23:
 	JMP  test34
 
 loop33:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached36
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test38
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached36
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test38
 
 loop37:
 	MOVQ       (R10)(R9*8), R11
@@ -1673,31 +1785,39 @@ wider22:
 	JMP   test45
 
 loop44:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached47
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test49
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached47
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test49
 
 loop48:
 	MOVQ       (R10)(R9*8), R11
@@ -1780,31 +1900,39 @@ weighted43:
 	JMP  test54
 
 loop53:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached56
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test58
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached56
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test58
 
 loop57:
 	MOVQ       (R10)(R9*8), R11
@@ -1899,31 +2027,39 @@ wider42:
 	JMP   test65
 
 loop64:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached67
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test69
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached67
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test69
 
 loop68:
 	MOVQ       (R10)(R9*8), R11
@@ -2011,31 +2147,39 @@ weighted63:
 	JMP  test74
 
 loop73:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached76
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test78
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached76
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test78
 
 loop77:
 	MOVQ       (R10)(R9*8), R11
@@ -2135,31 +2279,39 @@ wider62:
 	JMP   test85
 
 loop84:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached87
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test89
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached87
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test89
 
 loop88:
 	MOVQ       (R10)(R9*8), R11
@@ -2247,31 +2399,39 @@ weighted83:
 	JMP  test94
 
 loop93:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached96
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test98
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached96
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test98
 
 loop97:
 	MOVQ       (R10)(R9*8), R11
@@ -2371,31 +2531,39 @@ wider82:
 	JMP   test105
 
 loop104:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached107
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test109
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached107
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test109
 
 loop108:
 	MOVQ       (R10)(R9*8), R11
@@ -2488,31 +2656,39 @@ weighted103:
 	JMP  test114
 
 loop113:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached116
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test118
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached116
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test118
 
 loop117:
 	MOVQ       (R10)(R9*8), R11
@@ -2617,31 +2793,39 @@ wider102:
 	JMP   test125
 
 loop124:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached127
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test129
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached127
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test129
 
 loop128:
 	MOVQ       (R10)(R9*8), R11
@@ -2739,31 +2923,39 @@ weighted123:
 	JMP  test134
 
 loop133:
-	MOVQ       table_len+32(FP), R8
-	CMPQ       R8, $+524288
-	JL         cached136
-	LEAQ       12(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	LEAQ       4(BX), R8
-	MOVQ       lists_cap+88(FP), R9
-	CMPQ       R8, R9
-	CMOVQGE    BX, R8
-	MOVQ       lists_base+72(FP), R9
-	LEAQ       (R8)(R8*2), R8
-	MOVQ       (R9)(R8*8), R10
-	MOVQ       8(R9)(R8*8), R8
-	XORQ       R9, R9
-	JMP        test138
+	MOVQ        table_len+32(FP), R8
+	CMPQ        R8, $+524288
+	JL          cached136
+	LEAQ        12(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	PREFETCHNTA (R10)
+	PREFETCHNTA 64(R10)
+	PREFETCHNTA 128(R10)
+	PREFETCHNTA 192(R10)
+	PREFETCHNTA 256(R10)
+	PREFETCHNTA 320(R10)
+	PREFETCHNTA 384(R10)
+	PREFETCHNTA 448(R10)
+	PREFETCHNTA 512(R10)
+	PREFETCHNTA 576(R10)
+	PREFETCHNTA 640(R10)
+	PREFETCHNTA 704(R10)
+	LEAQ        4(BX), R8
+	MOVQ        lists_cap+88(FP), R9
+	CMPQ        R8, R9
+	CMOVQGE     BX, R8
+	MOVQ        lists_base+72(FP), R9
+	LEAQ        (R8)(R8*2), R8
+	MOVQ        (R9)(R8*8), R10
+	MOVQ        8(R9)(R8*8), R8
+	XORQ        R9, R9
+	JMP         test138
 
 loop137:
 	MOVQ       (R10)(R9*8), R11

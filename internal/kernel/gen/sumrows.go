@@ -84,13 +84,13 @@ func (s rowSum) later(ahead int) reg.Register {
 // is too large for the cache. Unlike a load, a prefetch does not hold up the
 // instructions behind it, so more of them are in flight.
 func (s rowSum) prefetch() {
-	const cachedFloats, listLines = 1 << 19, 4
+	const cachedFloats, listLines = 1 << 19, 12
 	cached := s.label("cached")
 	s.CMPQ(s.length("table"), operand.I32(cachedFloats))
 	s.JL(operand.LabelRef(cached))
 	far, _ := s.header("lists", s.later(12))
 	for line := range listLines {
-		s.PREFETCHT0(at(far, nil, 8*line))
+		s.PREFETCHNTA(at(far, nil, 8*line))
 	}
 	rows, size := s.header("lists", s.later(4))
 	k := s.counter()
