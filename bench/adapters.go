@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/latentgraph/latentgraph/graph"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/internal/synth"
@@ -59,7 +61,7 @@ func (s *suite) conversions(g *graph.CSR) []conversion {
 	asRows := func() arrays { return arrays{}.withGraph(m) }
 	asEdges := func() arrays { return arrays{"n": {float64(n)}, "from": floatsOf(from), "to": floatsOf(to)} }
 	scipy := func(function string) peer { return peer{name: "SciPy", function: "adapters." + function} }
-	return []conversion{
+	all := []conversion{
 		{"FromEdges", func() (*graph.CSR, error) { return graph.FromEdges(n, from, to, nil) }, asEdges, scipy("edges")},
 		{"FromLists", func() (*graph.CSR, error) { return graph.FromLists(lists) }, asEdges, scipy("lists")},
 		{"FromKeys", func() (*graph.CSR, error) {
@@ -68,5 +70,26 @@ func (s *suite) conversions(g *graph.CSR) []conversion {
 		}, asEdges, peer{name: "pandas and SciPy", function: "adapters.keys"}},
 		{"Transpose", func() (*graph.CSR, error) { return graph.Transpose(g) }, asRows, scipy("transpose")},
 		{"Symmetrize", func() (*graph.CSR, error) { return graph.Symmetrize(g, graph.Either) }, asRows, scipy("symmetrize")},
+		{"Compile", func() (*graph.CSR, error) { return graph.Compile(ownGraph(lists)) }, asEdges, scipy("lists")},
 	}
+	if n > 10_000 {
+		return all
+	}
+	adjacency := mat.NewDense(n, n, nil)
+	for i, v := range from {
+		adjacency.Set(int(v), int(to[i]), 1)
+	}
+	return append(all, conversion{"FromMatrix", func() (*graph.CSR, error) { return graph.FromMatrix(adjacency) }, asRows, scipy("dense")})
+}
+
+// ownGraph is a graph as a user would write one.
+type ownGraph [][]int32
+
+func (g ownGraph) Len() int { return len(g) }
+
+func (g ownGraph) AppendOut(dst []int, v int) []int {
+	for _, u := range g[v] {
+		dst = append(dst, int(u))
+	}
+	return dst
 }

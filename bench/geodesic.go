@@ -16,16 +16,17 @@ func init() { operations["geodesic"] = runGeodesic }
 // runGeodesic counts the making of the metric on our side alone: the peers are
 // handed the undirected graph ready made.
 func runGeodesic(s *suite) error {
+	sizes := []int{100, 10_000, 100_000, 1_000_000}
 	for _, cloud := range []struct {
 		cloudFamily
 		sizes []int
 	}{
-		{mixture(1), []int{100, 10_000, 100_000}},
-		{mixture(2), []int{100, 10_000, 100_000, 1_000_000}},
-		{mixture(3), []int{100, 10_000, 100_000}},
-		{mixture(10), []int{100, 10_000, 100_000}},
-		{heavyTails(2), []int{10_000, 100_000}},
-		{weakClusters(2), []int{10_000}},
+		{mixture(1), sizes},
+		{mixture(2), sizes},
+		{mixture(3), sizes},
+		{mixture(10), sizes},
+		{heavyTails(2), sizes[1:]},
+		{weakClusters(2), sizes[1:]},
 	} {
 		for _, n := range cloud.sizes {
 			if !s.wants("kNN "+cloud.name, n) {
@@ -51,10 +52,10 @@ func runGeodesic(s *suite) error {
 		}
 		return s.compareGeodesics(input, g, scale)
 	}
-	if err := s.eachGraph([]graphFamily{powerLaw(8, true)}, []int{100, 10_000, 100_000}, run); err != nil {
+	if err := s.eachGraph([]graphFamily{powerLaw(8, true)}, sizes, run); err != nil {
 		return err
 	}
-	if err := s.eachGraph([]graphFamily{mixture(2).knn().weighted()}, []int{10_000, 100_000}, run); err != nil {
+	if err := s.eachGraph([]graphFamily{mixture(2).knn().weighted()}, sizes[1:], run); err != nil {
 		return err
 	}
 	return s.eachRealGraph(run)

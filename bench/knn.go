@@ -26,6 +26,7 @@ func runKNN(s *suite) error {
 		{heavyTails(3), standardSizes, []peer{tree}},
 		{rounded(2), []int{100_000}, []peer{tree}},
 		{mixture(10), []int{100, 10_000, 100_000}, []peer{tree, brute}},
+		{mixture(10), []int{1_000_000}, []peer{tree}},
 		{mixture(32), []int{10_000}, []peer{brute}},
 		{mixture(256), []int{100, 10_000, 30_000}, []peer{brute}},
 	} {

@@ -7,41 +7,67 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/latentgraph/latentgraph/graph"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/randomwalk"
 )
 
 func init() { operations["pagerank"] = runPageRank }
 
+const damping = 0.85
+
 func runPageRank(s *suite) error {
-	const damping = 0.85
 	families := []graphFamily{mixture(2).knn(), powerLaw(16, true)}
-	return s.eachGraph(families, []int{100, 10_000, 100_000}, func(input string, g *graph.CSR) error {
-		var result *randomwalk.Result
-		t := trial{
-			operation: "PageRank", input: input, size: g.Len(), tolerance: 1e-6,
-			ours: func() (err error) {
-				result, err = randomwalk.Stationary(s.ctx, g, &randomwalk.Options{Teleport: 1 - damping, Workers: s.workers})
-				return err
-			},
-			differ: func(answer arrays) float64 { return worstRelative(answer["pi"], result.Pi, 0) },
-		}
-		if !s.alone {
-			t.peers = []peer{gonumPageRank(g, damping)}
-		}
-		return s.compare(t)
-	})
+	return s.eachGraph(families, []int{100, 10_000, 100_000, 1_000_000}, s.comparePageRank)
 }
 
-func gonumPageRank(g *graph.CSR, damping float64) peer {
-	n, native := g.Len(), simple.NewDirectedGraph()
-	for v := range n {
+// comparePageRank has a second row for a graph that starts out in gonum's form.
+func (s *suite) comparePageRank(input string, g *graph.CSR) error {
+	var result *randomwalk.Result
+	solve := func(g *graph.CSR) (err error) {
+		result, err = randomwalk.Stationary(s.ctx, g, &randomwalk.Options{Teleport: 1 - damping, Workers: s.workers})
+		return err
+	}
+	t := trial{
+		operation: "PageRank", input: input, size: g.Len(), tolerance: 1e-6,
+		ours:   func() error { return solve(g) },
+		export: func() arrays { return arrays{"pi": result.Pi, "damping": {damping}}.withGraph(sparse.Of(g)) },
+		peers:  []peer{{name: "BiCGStab", function: "stationary.pagerank"}},
+		differ: func(answer arrays) float64 { return worstRelative(answer["pi"], result.Pi, 0) },
+	}
+	if s.alone || g.Len() > 100_000 { // gonum's maps would take gigabytes
+		return s.compare(t)
+	}
+	native := simpleGraph(g)
+	t.peers = append(t.peers, gonumPageRank(native))
+	if err := s.compare(t); err != nil {
+		return err
+	}
+	t.operation, t.peers = "FromGonum and PageRank", t.peers[1:]
+	t.ours = func() error {
+		compiled, _, err := graph.FromGonum(native)
+		if err != nil {
+			return err
+		}
+		return solve(compiled)
+	}
+	return s.compare(t)
+}
+
+func simpleGraph(g *graph.CSR) *simple.DirectedGraph {
+	native := simple.NewDirectedGraph()
+	for v := range g.Len() {
 		native.AddNode(simple.Node(v))
 	}
-	for v := range n {
+	for v := range g.Len() {
 		for _, u := range g.AppendOut(nil, v) {
 			native.SetEdge(simple.Edge{F: simple.Node(v), T: simple.Node(u)})
 		}
 	}
+	return native
+}
+
+func gonumPageRank(native *simple.DirectedGraph) peer {
+	n := native.Nodes().Len()
 	return peer{name: "gonum", inGo: func() (arrays, error) {
 		// It stops on the length of a step; this gives about 1e-6 in every entry.
 		pi := make([]float64, n)

@@ -55,11 +55,11 @@ func runSpectral(s *suite) error {
 		{unevenBlocks("8 blocks, no gap", 8, false), small(), []spectralTask{ase}},
 		{powerLaw(16, false), small(), []spectralTask{ase}},
 		{powerLaw(16, false), small(1_000_000), []spectralTask{regularized}},
-		{powerLaw(8, false).weighted().undirected(), small(100_000), []spectralTask{ase}},
+		{powerLaw(8, false).weighted().undirected(), small(100_000, 1_000_000), []spectralTask{ase}},
 		{mixture(1).knn().undirected(), small(100_000), []spectralTask{lowEigenmaps}},
-		{mixture(2).knn().undirected(), small(100_000), []spectralTask{lowEigenmaps}},
+		{mixture(2).knn().undirected(), small(100_000, 1_000_000), []spectralTask{lowEigenmaps}},
 		{mixture(10).knn().undirected(), small(), []spectralTask{eigenmaps}},
-		{mixture(3).knn(), small(), []spectralTask{ase, lse}},
+		{mixture(3).knn(), small(100_000), []spectralTask{ase, lse}},
 	} {
 		err := s.eachGraph([]graphFamily{rows.family}, rows.sizes, func(input string, g *graph.CSR) error {
 			return s.compareSpectral(input, g, rows.tasks)

@@ -11,27 +11,30 @@ func init() {
 }
 
 var (
-	superLU  = peer{name: "SuperLU", function: "stationary.superlu"}
-	biCGStab = peer{name: "BiCGStab", function: "stationary.bicgstab"}
-	pyAMG    = peer{name: "PyAMG", function: "stationary.amg"}
-	arpack   = peer{name: "ARPACK", function: "stationary.arpack"}
+	superLU   = peer{name: "SuperLU", function: "stationary.superlu"}
+	biCGStab  = peer{name: "BiCGStab", function: "stationary.bicgstab"}
+	byColumns = peer{name: "BiCGStab by columns", function: "stationary.bicgstab_by_columns"}
+	pyAMG     = peer{name: "PyAMG", function: "stationary.amg"}
+	arpack    = peer{name: "ARPACK", function: "stationary.arpack"}
 )
 
 func runStationary(s *suite) error {
 	sizes, million := []int{100, 10_000, 100_000}, []int{1_000_000}
 	line, plane, space := mixture(1).knn().core(), mixture(2).knn().core(), mixture(3).knn().core()
 	random := powerLaw(16, true).core()
-	factorFirst, iterateFirst := s.stationary(superLU, biCGStab, pyAMG, arpack), s.stationary(biCGStab, arpack, superLU, pyAMG)
+	flat := []graphFamily{line, plane, heavyTails(2).knn().core(), weakClusters(2).knn().core()}
+	deep := []graphFamily{space, mixture(10).knn().core(), space.weighted(), random}
+	factorFirst, iterateFirst := s.stationary(superLU, biCGStab, pyAMG, arpack), s.stationary(biCGStab, byColumns, arpack, superLU, pyAMG)
 	for _, group := range []struct {
 		families []graphFamily
 		sizes    []int
 		run      func(input string, g *graph.CSR) error
 	}{
-		{[]graphFamily{line, plane, heavyTails(2).knn().core(), weakClusters(2).knn().core()}, sizes, factorFirst},
-		{[]graphFamily{space, mixture(10).knn().core(), space.weighted(), random}, sizes, iterateFirst},
+		{flat, sizes, factorFirst},
+		{deep, sizes, iterateFirst},
 		// At this size, only the peers that did best at a tenth of it.
-		{[]graphFamily{plane}, million, s.stationary(superLU, pyAMG)},
-		{[]graphFamily{random}, million, s.stationary(biCGStab)},
+		{flat, million, s.stationary(superLU, pyAMG)},
+		{deep, million, s.stationary(biCGStab, byColumns)},
 		// Over 100 million arcs.
 		{[]graphFamily{plane}, []int{6_400_000}, s.stationary()},
 	} {

@@ -146,8 +146,22 @@ func TestBackwardStepsAndTeleportAgainstElimination(t *testing.T) {
 	}
 	knn := testkit.Must(graph.KNN(t.Context(), synth.Gaussian(n, 3, 1), 5, nil))(t)
 	for _, g := range []*graph.CSR{b.graph(t, n), knn} {
-		for _, opt := range []randomwalk.Options{{Backward: 0.1}, {Backward: 1}, {Teleport: 0.15}, {Teleport: 1e-8}, {Backward: 0.3, Teleport: 0.01}} {
+		for _, opt := range []randomwalk.Options{{Backward: 0.1}, {Backward: 1}, {Teleport: 0.15}, {Teleport: 0.05}, {Teleport: 0.999}, {Teleport: 1e-8}, {Backward: 0.3, Teleport: 0.2}, {Backward: 0.3, Teleport: 0.01}} {
 			checkError(t, solve(t, g, &opt), denseLogPi(steps(g, opt.Backward, opt.Teleport)), 1e-6)
+		}
+	}
+}
+
+func TestPageRankOfHardChains(t *testing.T) {
+	for name, family := range hardChains {
+		for seed := range *seeds {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
+				g, teleport := family(t, 300, synth.Rand(seed)), []float64{0.15, 0.05, 0.6}[seed%3]
+				want := denseLogPi(steps(g, 0, teleport))
+				cold := solve(t, g, &randomwalk.Options{Teleport: teleport})
+				checkError(t, cold, want, 1e-6)
+				checkError(t, solve(t, g, &randomwalk.Options{Teleport: teleport, Start: cold.Pi, Tolerance: 1e-9}), want, 1e-9)
+			})
 		}
 	}
 }

@@ -69,16 +69,17 @@ func setChances(chances []float64, m *sparse.Matrix, v int, teleport float64) {
 	for k, w := range m.RowWeights(v) {
 		chances[k] = max(scale*(w/unit), math.SmallestNonzeroFloat64) // an arc stays an arc
 	}
-	if chances[len(chances)-1] = teleport; total == 0 {
+	if chances[len(chances)-1] = teleport; m.Degree(v) == 0 {
 		chances[0] = 1
 	}
 }
 
 // strength returns the weight out of v as a product, which might overflow.
+// That of a dead end is 1.
 func strength(m *sparse.Matrix, v int) (unit, total float64) {
 	weights := m.RowWeights(v)
 	if len(weights) == 0 {
-		return 1, float64(m.Degree(v))
+		return 1, float64(max(m.Degree(v), 1))
 	}
 	for _, w := range weights {
 		total += w

@@ -62,9 +62,6 @@ func Stationary(ctx context.Context, g graph.Graph, opt *Options) (*Result, erro
 		return nil, err
 	}
 	w := &walk{team: team, steps: sparse.Of(c), n: n, options: o, meter: parallel.NewMeter(o.Progress, "stationary", 1)}
-	if err := w.addOptionalSteps(); err != nil {
-		return nil, err
-	}
 	result, err := w.solve()
 	if errors.Is(err, ErrNotConverged) {
 		return nil, fmt.Errorf("randomwalk: %w; raise Options.MaxIterations or Options.Tolerance", err)
@@ -85,25 +82,31 @@ type walk struct {
 	steps   *sparse.Matrix // has one more vertex if the walk teleports
 }
 
-func (w *walk) addOptionalSteps() (err error) {
-	if w.options.Backward > 0 {
-		if w.steps, err = withBackwardSteps(w.team, w.steps, w.options.Backward); err != nil {
-			return err
+func (w *walk) solve() (result *Result, err error) {
+	o := w.options
+	if o.Backward > 0 {
+		if w.steps, err = withBackwardSteps(w.team, w.steps, o.Backward); err != nil {
+			return nil, err
 		}
 	}
-	if w.options.Teleport > 0 {
-		w.steps = withTeleport(w.team, w.steps, w.options.Teleport, w.options.TeleportTo)
+	// Ordinary PageRank seldom needs more than sweeps, unless it is small enough to eliminate.
+	if o.Teleport >= 0.05 && o.Teleport < 1 && o.TeleportTo == nil && w.n > 150 {
+		if solution := multilevel.SolveWithJumps(w.team, w.steps, w.solverOptions(w.n, nil)); solution != nil {
+			return w.result(solution, nil), nil
+		}
+	}
+	if o.Teleport > 0 {
+		w.steps = withTeleport(w.team, w.steps, o.Teleport, o.TeleportTo)
 	}
 	for v := range w.n {
 		if w.steps.Degree(v) == 0 && w.n > 1 {
-			return &DeadEndError{Vertex: v}
+			return nil, &DeadEndError{Vertex: v}
 		}
 	}
-	return nil
+	return w.solveClosedClass()
 }
 
-// solve works on the closed class. The solver's x is π over the weight out.
-func (w *walk) solve() (*Result, error) {
+func (w *walk) solveClosedClass() (*Result, error) {
 	moves := w.steps.WithoutLoops(w.team)
 	class, err := w.closedClass(moves)
 	if err != nil {
@@ -112,16 +115,25 @@ func (w *walk) solve() (*Result, error) {
 	if class != nil {
 		moves = moves.Induced(w.team, class)
 	}
-	solution, err := multilevel.Solve(w.team, moves, multilevel.Options{
-		Tolerance:     w.options.Tolerance,
-		MaxIterations: w.options.MaxIterations,
-		LogStart:      w.logStart(moves.Len(), class),
-		Mixes:         w.options.Teleport >= 0.01, // jumps bypass every bottleneck
-		Meter:         w.meter,
-	})
+	solution, err := multilevel.Solve(w.team, moves, w.solverOptions(moves.Len(), class))
 	if err != nil {
 		return nil, err
 	}
+	return w.result(solution, class), nil
+}
+
+func (w *walk) solverOptions(size int, class []int32) multilevel.Options {
+	return multilevel.Options{
+		Tolerance:     w.options.Tolerance,
+		MaxIterations: w.options.MaxIterations,
+		LogStart:      w.logStart(size, class),
+		Jump:          w.options.Teleport,
+		Meter:         w.meter,
+	}
+}
+
+// result takes the solver's x on a class, which is π over the weight out.
+func (w *walk) result(solution *multilevel.Solution, class []int32) *Result {
 	result := &Result{
 		Pi: make([]float64, w.n), LogPi: make([]float64, w.n),
 		Iterations: solution.Iterations, RelativeError: solution.Error,
@@ -131,7 +143,7 @@ func (w *walk) solve() (*Result, error) {
 			result.LogPi[v] = math.Inf(-1)
 		}
 	}
-	total := w.team.Sum(moves.Len()-(w.steps.Len()-w.n), vertexGrain, func(lo, hi int) (sum float64) {
+	total := w.team.Sum(len(solution.X)-(w.steps.Len()-w.n), vertexGrain, func(lo, hi int) (sum float64) {
 		for i := lo; i < hi; i++ {
 			v := member(class, i)
 			result.Pi[v], result.LogPi[v] = w.share(solution, i, v)
@@ -143,7 +155,7 @@ func (w *walk) solve() (*Result, error) {
 		total = result.exponentiate(w.team)
 	}
 	result.divide(w.team, total)
-	return result, nil
+	return result
 }
 
 // member returns the ith vertex of a class, which is nil if it has them all.
@@ -158,8 +170,6 @@ func member(class []int32, i int) int {
 func (w *walk) share(solution *multilevel.Solution, i, v int) (share, log float64) {
 	unit, total := strength(w.steps, v)
 	switch {
-	case total == 0: // the only vertex
-		return 1, 0
 	case solution.Logs:
 		return math.NaN(), solution.X[i] + multilevel.Log(unit) + math.Log(total)
 	case unit != 1:

@@ -48,3 +48,8 @@ def transpose(data):
 def symmetrize(data):
     graph = data.graph().astype(bool)
     return lambda: rows(graph + graph.T)
+
+
+def dense(data):
+    adjacency = data.graph().toarray()
+    return lambda: rows(sparse.csr_matrix(adjacency))

@@ -58,12 +58,18 @@ def superlu(data):
     return solve
 
 
-def bicgstab(data):
+def bicgstab(data, transpose=True):
     def solve(graph, tolerance):
         # Adding the sum of x to one row removes the zero eigenvalue, and
         # converges faster than pinning one entry.
-        step, n = walk(graph), graph.shape[0]
-        row = np.argmax(np.diff(step.indptr))
+        n = graph.shape[0]
+        if transpose:
+            step = walk(graph)
+            row = np.argmax(np.diff(step.indptr))
+        else:
+            chances = graph.data / np.repeat(np.asarray(graph.sum(axis=1)).ravel(), np.diff(graph.indptr))
+            step = sparse.csc_matrix((chances, graph.indices, graph.indptr), shape=graph.shape)
+            row = np.argmax(step @ np.ones(n))
 
         def product(x):
             y = x - step @ x
@@ -80,6 +86,11 @@ def bicgstab(data):
     return loosest(data, solve)
 
 
+def bicgstab_by_columns(data):
+    """Saves the transposition, at the price of slower products."""
+    return bicgstab(data, transpose=False)
+
+
 def amg(data):
     def solve(graph, tolerance):
         matrix, pin = pinned(graph)
@@ -93,5 +104,19 @@ def arpack(data):
     def solve(graph, tolerance):
         ones = np.ones(graph.shape[0])
         return linalg.eigs(walk(graph), k=1, which="LR", v0=ones, tol=tolerance)[1][:, 0].real
+
+    return loosest(data, solve)
+
+
+def pagerank(data):
+    """BiCGStab on the linear system whose solution is PageRank, up to scale."""
+    damping = data.number("damping")
+
+    def solve(graph, tolerance):
+        n, back = graph.shape[0], graph.T
+        out = np.asarray(graph.sum(axis=1)).ravel()
+        share = np.divide(damping, out, out=np.zeros(n), where=out > 0)
+        matrix = linalg.LinearOperator((n, n), lambda x: x - back @ (share * x), dtype=float)
+        return linalg.bicgstab(matrix, np.ones(n), x0=np.full(n, 1 / (1 - damping)), rtol=tolerance)[0]
 
     return loosest(data, solve)

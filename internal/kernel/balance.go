@@ -23,15 +23,15 @@ type Bundles struct {
 
 // Balance is a Gauss–Seidel pass over the bundles [first, end). For each row v it sets
 //
-//	dst[v] = keep·dst[v] + (1−keep)·scale[v]·Σ Rate[entry]·x[Tail[entry]]
+//	dst[v] = keep·dst[v] + (1−keep)·scale[v]·(offset + Σ Rate[entry]·x[Tail[entry]])
 //
 // and later bundles see that if dst is a part of x.
-func (m *Bundles) Balance(dst, x, scale []float64, keep float64, first, end int) {
+func (m *Bundles) Balance(dst, x, scale []float64, keep, offset float64, first, end int) {
 	stream := (4*len(m.Tail) + 8*len(m.Rate)) / streamedBytes
-	best.balance(dst, x, scale, m.Start[first:end+1], m.Head[first*BundleRows:end*BundleRows], m.Tail, m.Rate, keep, stream)
+	best.balance(dst, x, scale, m.Start[first:end+1], m.Head[first*BundleRows:end*BundleRows], m.Tail, m.Rate, keep, offset, stream)
 }
 
-func balanceGo(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, _ int) {
+func balanceGo(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, _ int) {
 	var sums [BundleRows]float64
 	for b, end := range start[1:] {
 		if len(rates) == 0 {
@@ -49,7 +49,7 @@ func balanceGo(dst, x, scale []float64, start []int, heads, tails []int32, rates
 			if lane > 0 && v == own[0] {
 				break
 			}
-			value := sums[lane] * scale[v]
+			value := (sums[lane] + offset) * scale[v]
 			if keep != 0 {
 				value = keep*dst[v] + (1-keep)*value
 			}

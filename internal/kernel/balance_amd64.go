@@ -5,18 +5,18 @@
 package kernel
 
 //go:noescape
-func balanceAVX2(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, stream int)
+func balanceAVX2(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, stream int)
 
 //go:noescape
-func balanceAVX512(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, stream int)
+func balanceAVX512(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, stream int)
 
-func (set isa) balance(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, stream int) {
+func (set isa) balance(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, stream int) {
 	switch set {
 	case avx2:
-		balanceAVX2(dst, x, scale, start, heads, tails, rates, keep, stream)
+		balanceAVX2(dst, x, scale, start, heads, tails, rates, keep, offset, stream)
 	case avx512:
-		balanceAVX512(dst, x, scale, start, heads, tails, rates, keep, stream)
+		balanceAVX512(dst, x, scale, start, heads, tails, rates, keep, offset, stream)
 	default:
-		balanceGo(dst, x, scale, start, heads, tails, rates, keep, stream)
+		balanceGo(dst, x, scale, start, heads, tails, rates, keep, offset, stream)
 	}
 }

@@ -4,13 +4,13 @@
 
 #include "textflag.h"
 
-// func balanceAVX2(dst []float64, x []float64, scale []float64, start []int, heads []int32, tails []int32, rates []float64, keep float64, stream int)
+// func balanceAVX2(dst []float64, x []float64, scale []float64, start []int, heads []int32, tails []int32, rates []float64, keep float64, offset float64, stream int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·balanceAVX2(SB), NOSPLIT, $0-184
+TEXT ·balanceAVX2(SB), NOSPLIT, $0-192
 	MOVQ         rates_len+152(FP), AX
 	CMPQ         AX, $+0
 	JNE          other1
-	MOVQ         stream+176(FP), AX
+	MOVQ         stream+184(FP), AX
 	CMPQ         AX, $+0
 	JNE          other1
 	MOVQ         dst_base+0(FP), AX
@@ -22,18 +22,19 @@ TEXT ·balanceAVX2(SB), NOSPLIT, $0-184
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R8
 	VBROADCASTSD keep+168(FP), Y0
+	VBROADCASTSD offset+176(FP), Y1
 	MOVQ         $0x3ff0000000000000, R9
-	VMOVQ        R9, X1
-	VBROADCASTSD X1, Y1
-	VSUBPD       Y0, Y1, Y1
+	VMOVQ        R9, X2
+	VBROADCASTSD X2, Y2
+	VSUBPD       Y0, Y2, Y2
 	MOVQ         (BX), R9
 	XORQ         R10, R10
 	DECQ         R8
 	JMP          test3
 
 loop2:
-	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
 	MOVQ   8(BX)(R10*8), R11
 	LEAQ   -7(R11), R11
 	JMP    test5
@@ -42,27 +43,27 @@ loop4:
 	MOVQ        (DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X4
-	VMOVHPD     (CX)(R13*8), X4, X4
+	VMOVSD      (CX)(R12*8), X5
+	VMOVHPD     (CX)(R13*8), X5, X5
 	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	MOVQ        24(DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
 	VMOVSD      (CX)(R12*8), X6
 	VMOVHPD     (CX)(R13*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VADDPD      Y4, Y2, Y2
+	MOVQ        16(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X6
+	VMOVHPD     (CX)(R13*8), X6, X6
+	MOVQ        24(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X7
+	VMOVHPD     (CX)(R13*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
 	VADDPD      Y5, Y3, Y3
+	VADDPD      Y6, Y4, Y4
 	ADDQ        $+8, R9
 
 test5:
@@ -71,88 +72,90 @@ test5:
 	MOVL         (SI), R11
 	CMPL         R11, 4(SI)
 	JNE          several6
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several6:
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X6
-	VMOVHPD     (DX)(R12*8), X6, X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVHPD     (DX)(R12*8), X7, X7
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X7
-	VMOVHPD     (DX)(R12*8), X7, X7
+	VMOVSD      (DX)(R11*8), X8
+	VMOVHPD     (DX)(R12*8), X8, X8
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped7
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X8
-	VMOVHPD     (AX)(R12*8), X8, X8
+	VMOVSD      (AX)(R11*8), X9
+	VMOVHPD     (AX)(R12*8), X9, X9
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X9
-	VMOVHPD     (AX)(R12*8), X9, X9
+	VMOVSD      (AX)(R11*8), X10
+	VMOVHPD     (AX)(R12*8), X10, X10
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped7:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VMOVHPD      X5, (AX)(R12*8)
+	VMOVSD       X5, (AX)(R11*8)
+	MOVQ         16(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
 	VMOVHPD      X4, (AX)(R12*8)
 	VMOVSD       X4, (AX)(R11*8)
-	MOVQ         16(SI), R12
-	MOVL         R12, R11
-	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
+	VMOVHPD      X4, (AX)(R12*8)
+	VMOVSD       X4, (AX)(R11*8)
 	MOVQ         (SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X2, (AX)(R12*8)
-	VMOVSD       X2, (AX)(R11*8)
+	VMOVHPD      X3, (AX)(R12*8)
+	VMOVSD       X3, (AX)(R11*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R10
 
@@ -174,18 +177,19 @@ other1:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R8
 	VBROADCASTSD keep+168(FP), Y0
+	VBROADCASTSD offset+176(FP), Y1
 	MOVQ         $0x3ff0000000000000, R9
-	VMOVQ        R9, X1
-	VBROADCASTSD X1, Y1
-	VSUBPD       Y0, Y1, Y1
+	VMOVQ        R9, X2
+	VBROADCASTSD X2, Y2
+	VSUBPD       Y0, Y2, Y2
 	MOVQ         (BX), R9
 	XORQ         R10, R10
 	DECQ         R8
 	JMP          test10
 
 loop9:
-	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
 	MOVQ   8(BX)(R10*8), R11
 	LEAQ   -7(R11), R11
 	JMP    test12
@@ -195,27 +199,27 @@ loop11:
 	MOVQ        (DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X4
-	VMOVHPD     (CX)(R13*8), X4, X4
+	VMOVSD      (CX)(R12*8), X5
+	VMOVHPD     (CX)(R13*8), X5, X5
 	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	MOVQ        24(DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
 	VMOVSD      (CX)(R12*8), X6
 	VMOVHPD     (CX)(R13*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VADDPD      Y4, Y2, Y2
+	MOVQ        16(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X6
+	VMOVHPD     (CX)(R13*8), X6, X6
+	MOVQ        24(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X7
+	VMOVHPD     (CX)(R13*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
 	VADDPD      Y5, Y3, Y3
+	VADDPD      Y6, Y4, Y4
 	ADDQ        $+8, R9
 
 test12:
@@ -224,88 +228,90 @@ test12:
 	MOVL         (SI), R11
 	CMPL         R11, 4(SI)
 	JNE          several13
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several13:
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X6
-	VMOVHPD     (DX)(R12*8), X6, X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVHPD     (DX)(R12*8), X7, X7
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X7
-	VMOVHPD     (DX)(R12*8), X7, X7
+	VMOVSD      (DX)(R11*8), X8
+	VMOVHPD     (DX)(R12*8), X8, X8
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped14
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X8
-	VMOVHPD     (AX)(R12*8), X8, X8
+	VMOVSD      (AX)(R11*8), X9
+	VMOVHPD     (AX)(R12*8), X9, X9
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X9
-	VMOVHPD     (AX)(R12*8), X9, X9
+	VMOVSD      (AX)(R11*8), X10
+	VMOVHPD     (AX)(R12*8), X10, X10
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped14:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VMOVHPD      X5, (AX)(R12*8)
+	VMOVSD       X5, (AX)(R11*8)
+	MOVQ         16(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
 	VMOVHPD      X4, (AX)(R12*8)
 	VMOVSD       X4, (AX)(R11*8)
-	MOVQ         16(SI), R12
-	MOVL         R12, R11
-	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
+	VMOVHPD      X4, (AX)(R12*8)
+	VMOVSD       X4, (AX)(R11*8)
 	MOVQ         (SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X2, (AX)(R12*8)
-	VMOVSD       X2, (AX)(R11*8)
+	VMOVHPD      X3, (AX)(R12*8)
+	VMOVSD       X3, (AX)(R11*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R10
 
@@ -315,7 +321,7 @@ test10:
 	JMP  done
 
 other8:
-	MOVQ         stream+176(FP), AX
+	MOVQ         stream+184(FP), AX
 	CMPQ         AX, $+0
 	JNE          other15
 	MOVQ         dst_base+0(FP), AX
@@ -327,18 +333,19 @@ other8:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R9
 	VBROADCASTSD keep+168(FP), Y0
+	VBROADCASTSD offset+176(FP), Y1
 	MOVQ         $0x3ff0000000000000, R10
-	VMOVQ        R10, X1
-	VBROADCASTSD X1, Y1
-	VSUBPD       Y0, Y1, Y1
+	VMOVQ        R10, X2
+	VBROADCASTSD X2, Y2
+	VSUBPD       Y0, Y2, Y2
 	MOVQ         (BX), R10
 	XORQ         R11, R11
 	DECQ         R9
 	JMP          test17
 
 loop16:
-	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
 	MOVQ   8(BX)(R11*8), R12
 	LEAQ   -7(R12), R12
 	JMP    test19
@@ -347,27 +354,27 @@ loop18:
 	MOVQ        (DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X4
-	VMOVHPD     (CX)(R14*8), X4, X4
+	VMOVSD      (CX)(R13*8), X5
+	VMOVHPD     (CX)(R14*8), X5, X5
 	MOVQ        8(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	MOVQ        24(DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
 	VMOVSD      (CX)(R13*8), X6
 	VMOVHPD     (CX)(R14*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD (R8)(R10*8), Y4, Y2
-	VFMADD231PD 32(R8)(R10*8), Y5, Y3
+	MOVQ        16(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X6
+	VMOVHPD     (CX)(R14*8), X6, X6
+	MOVQ        24(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X7
+	VMOVHPD     (CX)(R14*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VFMADD231PD (R8)(R10*8), Y5, Y3
+	VFMADD231PD 32(R8)(R10*8), Y6, Y4
 	ADDQ        $+8, R10
 
 test19:
@@ -376,88 +383,90 @@ test19:
 	MOVL         (SI), R12
 	CMPL         R12, 4(SI)
 	JNE          several20
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several20:
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X6
-	VMOVHPD     (DX)(R13*8), X6, X6
+	VMOVSD      (DX)(R12*8), X7
+	VMOVHPD     (DX)(R13*8), X7, X7
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X7
-	VMOVHPD     (DX)(R13*8), X7, X7
+	VMOVSD      (DX)(R12*8), X8
+	VMOVHPD     (DX)(R13*8), X8, X8
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped21
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X8
-	VMOVHPD     (AX)(R13*8), X8, X8
+	VMOVSD      (AX)(R12*8), X9
+	VMOVHPD     (AX)(R13*8), X9, X9
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X9
-	VMOVHPD     (AX)(R13*8), X9, X9
+	VMOVSD      (AX)(R12*8), X10
+	VMOVHPD     (AX)(R13*8), X10, X10
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped21:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VMOVHPD      X5, (AX)(R13*8)
+	VMOVSD       X5, (AX)(R12*8)
+	MOVQ         16(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
 	VMOVHPD      X4, (AX)(R13*8)
 	VMOVSD       X4, (AX)(R12*8)
-	MOVQ         16(SI), R13
-	MOVL         R13, R12
-	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
+	VMOVHPD      X4, (AX)(R13*8)
+	VMOVSD       X4, (AX)(R12*8)
 	MOVQ         (SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X2, (AX)(R13*8)
-	VMOVSD       X2, (AX)(R12*8)
+	VMOVHPD      X3, (AX)(R13*8)
+	VMOVSD       X3, (AX)(R12*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R11
 
@@ -476,18 +485,19 @@ other15:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R9
 	VBROADCASTSD keep+168(FP), Y0
+	VBROADCASTSD offset+176(FP), Y1
 	MOVQ         $0x3ff0000000000000, R10
-	VMOVQ        R10, X1
-	VBROADCASTSD X1, Y1
-	VSUBPD       Y0, Y1, Y1
+	VMOVQ        R10, X2
+	VBROADCASTSD X2, Y2
+	VSUBPD       Y0, Y2, Y2
 	MOVQ         (BX), R10
 	XORQ         R11, R11
 	DECQ         R9
 	JMP          test24
 
 loop23:
-	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
 	MOVQ   8(BX)(R11*8), R12
 	LEAQ   -7(R12), R12
 	JMP    test26
@@ -498,27 +508,27 @@ loop25:
 	MOVQ        (DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X4
-	VMOVHPD     (CX)(R14*8), X4, X4
+	VMOVSD      (CX)(R13*8), X5
+	VMOVHPD     (CX)(R14*8), X5, X5
 	MOVQ        8(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	MOVQ        24(DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
 	VMOVSD      (CX)(R13*8), X6
 	VMOVHPD     (CX)(R14*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD (R8)(R10*8), Y4, Y2
-	VFMADD231PD 32(R8)(R10*8), Y5, Y3
+	MOVQ        16(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X6
+	VMOVHPD     (CX)(R14*8), X6, X6
+	MOVQ        24(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X7
+	VMOVHPD     (CX)(R14*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VFMADD231PD (R8)(R10*8), Y5, Y3
+	VFMADD231PD 32(R8)(R10*8), Y6, Y4
 	ADDQ        $+8, R10
 
 test26:
@@ -527,88 +537,90 @@ test26:
 	MOVL         (SI), R12
 	CMPL         R12, 4(SI)
 	JNE          several27
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several27:
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X6
-	VMOVHPD     (DX)(R13*8), X6, X6
+	VMOVSD      (DX)(R12*8), X7
+	VMOVHPD     (DX)(R13*8), X7, X7
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X7
-	VMOVHPD     (DX)(R13*8), X7, X7
+	VMOVSD      (DX)(R12*8), X8
+	VMOVHPD     (DX)(R13*8), X8, X8
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped28
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X8
-	VMOVHPD     (AX)(R13*8), X8, X8
+	VMOVSD      (AX)(R12*8), X9
+	VMOVHPD     (AX)(R13*8), X9, X9
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X9
-	VMOVHPD     (AX)(R13*8), X9, X9
+	VMOVSD      (AX)(R12*8), X10
+	VMOVHPD     (AX)(R13*8), X10, X10
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped28:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VMOVHPD      X5, (AX)(R13*8)
+	VMOVSD       X5, (AX)(R12*8)
+	MOVQ         16(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
 	VMOVHPD      X4, (AX)(R13*8)
 	VMOVSD       X4, (AX)(R12*8)
-	MOVQ         16(SI), R13
-	MOVL         R13, R12
-	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
+	VMOVHPD      X4, (AX)(R13*8)
+	VMOVSD       X4, (AX)(R12*8)
 	MOVQ         (SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X2, (AX)(R13*8)
-	VMOVSD       X2, (AX)(R12*8)
+	VMOVHPD      X3, (AX)(R13*8)
+	VMOVSD       X3, (AX)(R12*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R11
 
@@ -621,13 +633,13 @@ done:
 	VZEROUPPER
 	RET
 
-// func balanceAVX512(dst []float64, x []float64, scale []float64, start []int, heads []int32, tails []int32, rates []float64, keep float64, stream int)
+// func balanceAVX512(dst []float64, x []float64, scale []float64, start []int, heads []int32, tails []int32, rates []float64, keep float64, offset float64, stream int)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, MMX+
-TEXT ·balanceAVX512(SB), NOSPLIT, $0-184
+TEXT ·balanceAVX512(SB), NOSPLIT, $0-192
 	MOVQ         rates_len+152(FP), AX
 	CMPQ         AX, $+0
 	JNE          other1
-	MOVQ         stream+176(FP), AX
+	MOVQ         stream+184(FP), AX
 	CMPQ         AX, $+0
 	JNE          other1
 	MOVQ         dst_base+0(FP), AX
@@ -639,18 +651,19 @@ TEXT ·balanceAVX512(SB), NOSPLIT, $0-184
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R8
 	VBROADCASTSD keep+168(FP), Z0
+	VBROADCASTSD offset+176(FP), Z1
 	MOVQ         $0x3ff0000000000000, R9
-	VMOVQ        R9, X1
-	VBROADCASTSD X1, Z1
-	VSUBPD       Z0, Z1, Z1
+	VMOVQ        R9, X2
+	VBROADCASTSD X2, Z2
+	VSUBPD       Z0, Z2, Z2
 	MOVQ         (BX), R9
 	XORQ         R10, R10
 	DECQ         R8
 	JMP          test3
 
 loop2:
-	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
 	MOVQ   8(BX)(R10*8), R11
 	LEAQ   -7(R11), R11
 	JMP    test5
@@ -659,27 +672,27 @@ loop4:
 	MOVQ        (DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X4
-	VMOVHPD     (CX)(R13*8), X4, X4
+	VMOVSD      (CX)(R12*8), X5
+	VMOVHPD     (CX)(R13*8), X5, X5
 	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	MOVQ        24(DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
 	VMOVSD      (CX)(R12*8), X6
 	VMOVHPD     (CX)(R13*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VADDPD      Y4, Y2, Y2
+	MOVQ        16(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X6
+	VMOVHPD     (CX)(R13*8), X6, X6
+	MOVQ        24(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X7
+	VMOVHPD     (CX)(R13*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
 	VADDPD      Y5, Y3, Y3
+	VADDPD      Y6, Y4, Y4
 	ADDQ        $+8, R9
 
 test5:
@@ -688,88 +701,90 @@ test5:
 	MOVL         (SI), R11
 	CMPL         R11, 4(SI)
 	JNE          several6
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several6:
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X6
-	VMOVHPD     (DX)(R12*8), X6, X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVHPD     (DX)(R12*8), X7, X7
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X7
-	VMOVHPD     (DX)(R12*8), X7, X7
+	VMOVSD      (DX)(R11*8), X8
+	VMOVHPD     (DX)(R12*8), X8, X8
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped7
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X8
-	VMOVHPD     (AX)(R12*8), X8, X8
+	VMOVSD      (AX)(R11*8), X9
+	VMOVHPD     (AX)(R12*8), X9, X9
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X9
-	VMOVHPD     (AX)(R12*8), X9, X9
+	VMOVSD      (AX)(R11*8), X10
+	VMOVHPD     (AX)(R12*8), X10, X10
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped7:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VMOVHPD      X5, (AX)(R12*8)
+	VMOVSD       X5, (AX)(R11*8)
+	MOVQ         16(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
 	VMOVHPD      X4, (AX)(R12*8)
 	VMOVSD       X4, (AX)(R11*8)
-	MOVQ         16(SI), R12
-	MOVL         R12, R11
-	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
+	VMOVHPD      X4, (AX)(R12*8)
+	VMOVSD       X4, (AX)(R11*8)
 	MOVQ         (SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X2, (AX)(R12*8)
-	VMOVSD       X2, (AX)(R11*8)
+	VMOVHPD      X3, (AX)(R12*8)
+	VMOVSD       X3, (AX)(R11*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R10
 
@@ -791,18 +806,19 @@ other1:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R8
 	VBROADCASTSD keep+168(FP), Z0
+	VBROADCASTSD offset+176(FP), Z1
 	MOVQ         $0x3ff0000000000000, R9
-	VMOVQ        R9, X1
-	VBROADCASTSD X1, Z1
-	VSUBPD       Z0, Z1, Z1
+	VMOVQ        R9, X2
+	VBROADCASTSD X2, Z2
+	VSUBPD       Z0, Z2, Z2
 	MOVQ         (BX), R9
 	XORQ         R10, R10
 	DECQ         R8
 	JMP          test10
 
 loop9:
-	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
 	MOVQ   8(BX)(R10*8), R11
 	LEAQ   -7(R11), R11
 	JMP    test12
@@ -812,27 +828,27 @@ loop11:
 	MOVQ        (DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X4
-	VMOVHPD     (CX)(R13*8), X4, X4
+	VMOVSD      (CX)(R12*8), X5
+	VMOVHPD     (CX)(R13*8), X5, X5
 	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R9*4), R13
-	MOVL        R13, R12
-	SHRQ        $0x20, R13
-	VMOVSD      (CX)(R12*8), X5
-	VMOVHPD     (CX)(R13*8), X5, X5
-	MOVQ        24(DI)(R9*4), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
 	VMOVSD      (CX)(R12*8), X6
 	VMOVHPD     (CX)(R13*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VADDPD      Y4, Y2, Y2
+	MOVQ        16(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X6
+	VMOVHPD     (CX)(R13*8), X6, X6
+	MOVQ        24(DI)(R9*4), R13
+	MOVL        R13, R12
+	SHRQ        $0x20, R13
+	VMOVSD      (CX)(R12*8), X7
+	VMOVHPD     (CX)(R13*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
 	VADDPD      Y5, Y3, Y3
+	VADDPD      Y6, Y4, Y4
 	ADDQ        $+8, R9
 
 test12:
@@ -841,88 +857,90 @@ test12:
 	MOVL         (SI), R11
 	CMPL         R11, 4(SI)
 	JNE          several13
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several13:
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X6
-	VMOVHPD     (DX)(R12*8), X6, X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVHPD     (DX)(R12*8), X7, X7
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X7
-	VMOVHPD     (DX)(R12*8), X7, X7
+	VMOVSD      (DX)(R11*8), X8
+	VMOVHPD     (DX)(R12*8), X8, X8
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (DX)(R11*8), X4
-	VMOVHPD     (DX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R11*8), X5
+	VMOVHPD     (DX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped14
 	MOVQ        (SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X8
-	VMOVHPD     (AX)(R12*8), X8, X8
+	VMOVSD      (AX)(R11*8), X9
+	VMOVHPD     (AX)(R12*8), X9, X9
 	MOVQ        8(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X9
-	VMOVHPD     (AX)(R12*8), X9, X9
+	VMOVSD      (AX)(R11*8), X10
+	VMOVHPD     (AX)(R12*8), X10, X10
 	MOVQ        24(SI), R12
 	MOVL        R12, R11
 	SHRQ        $0x20, R12
-	VMOVSD      (AX)(R11*8), X4
-	VMOVHPD     (AX)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R11*8), X5
+	VMOVHPD     (AX)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped14:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VMOVHPD      X5, (AX)(R12*8)
+	VMOVSD       X5, (AX)(R11*8)
+	MOVQ         16(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
 	VMOVHPD      X4, (AX)(R12*8)
 	VMOVSD       X4, (AX)(R11*8)
-	MOVQ         16(SI), R12
-	MOVL         R12, R11
-	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X3, (AX)(R12*8)
-	VMOVSD       X3, (AX)(R11*8)
+	VMOVHPD      X4, (AX)(R12*8)
+	VMOVSD       X4, (AX)(R11*8)
 	MOVQ         (SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
-	VMOVHPD      X2, (AX)(R12*8)
-	VMOVSD       X2, (AX)(R11*8)
+	VMOVHPD      X3, (AX)(R12*8)
+	VMOVSD       X3, (AX)(R11*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R10
 
@@ -932,7 +950,7 @@ test10:
 	JMP  done
 
 other8:
-	MOVQ         stream+176(FP), AX
+	MOVQ         stream+184(FP), AX
 	CMPQ         AX, $+0
 	JNE          other15
 	MOVQ         dst_base+0(FP), AX
@@ -944,18 +962,19 @@ other8:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R9
 	VBROADCASTSD keep+168(FP), Z0
+	VBROADCASTSD offset+176(FP), Z1
 	MOVQ         $0x3ff0000000000000, R10
-	VMOVQ        R10, X1
-	VBROADCASTSD X1, Z1
-	VSUBPD       Z0, Z1, Z1
+	VMOVQ        R10, X2
+	VBROADCASTSD X2, Z2
+	VSUBPD       Z0, Z2, Z2
 	MOVQ         (BX), R10
 	XORQ         R11, R11
 	DECQ         R9
 	JMP          test17
 
 loop16:
-	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
 	MOVQ   8(BX)(R11*8), R12
 	LEAQ   -7(R12), R12
 	JMP    test19
@@ -964,27 +983,27 @@ loop18:
 	MOVQ        (DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X4
-	VMOVHPD     (CX)(R14*8), X4, X4
+	VMOVSD      (CX)(R13*8), X5
+	VMOVHPD     (CX)(R14*8), X5, X5
 	MOVQ        8(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	MOVQ        24(DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
 	VMOVSD      (CX)(R13*8), X6
 	VMOVHPD     (CX)(R14*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD (R8)(R10*8), Y4, Y2
-	VFMADD231PD 32(R8)(R10*8), Y5, Y3
+	MOVQ        16(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X6
+	VMOVHPD     (CX)(R14*8), X6, X6
+	MOVQ        24(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X7
+	VMOVHPD     (CX)(R14*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VFMADD231PD (R8)(R10*8), Y5, Y3
+	VFMADD231PD 32(R8)(R10*8), Y6, Y4
 	ADDQ        $+8, R10
 
 test19:
@@ -993,88 +1012,90 @@ test19:
 	MOVL         (SI), R12
 	CMPL         R12, 4(SI)
 	JNE          several20
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several20:
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X6
-	VMOVHPD     (DX)(R13*8), X6, X6
+	VMOVSD      (DX)(R12*8), X7
+	VMOVHPD     (DX)(R13*8), X7, X7
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X7
-	VMOVHPD     (DX)(R13*8), X7, X7
+	VMOVSD      (DX)(R12*8), X8
+	VMOVHPD     (DX)(R13*8), X8, X8
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped21
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X8
-	VMOVHPD     (AX)(R13*8), X8, X8
+	VMOVSD      (AX)(R12*8), X9
+	VMOVHPD     (AX)(R13*8), X9, X9
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X9
-	VMOVHPD     (AX)(R13*8), X9, X9
+	VMOVSD      (AX)(R12*8), X10
+	VMOVHPD     (AX)(R13*8), X10, X10
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped21:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VMOVHPD      X5, (AX)(R13*8)
+	VMOVSD       X5, (AX)(R12*8)
+	MOVQ         16(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
 	VMOVHPD      X4, (AX)(R13*8)
 	VMOVSD       X4, (AX)(R12*8)
-	MOVQ         16(SI), R13
-	MOVL         R13, R12
-	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
+	VMOVHPD      X4, (AX)(R13*8)
+	VMOVSD       X4, (AX)(R12*8)
 	MOVQ         (SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X2, (AX)(R13*8)
-	VMOVSD       X2, (AX)(R12*8)
+	VMOVHPD      X3, (AX)(R13*8)
+	VMOVSD       X3, (AX)(R12*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R11
 
@@ -1093,18 +1114,19 @@ other15:
 	MOVQ         rates_base+144(FP), R8
 	MOVQ         start_len+80(FP), R9
 	VBROADCASTSD keep+168(FP), Z0
+	VBROADCASTSD offset+176(FP), Z1
 	MOVQ         $0x3ff0000000000000, R10
-	VMOVQ        R10, X1
-	VBROADCASTSD X1, Z1
-	VSUBPD       Z0, Z1, Z1
+	VMOVQ        R10, X2
+	VBROADCASTSD X2, Z2
+	VSUBPD       Z0, Z2, Z2
 	MOVQ         (BX), R10
 	XORQ         R11, R11
 	DECQ         R9
 	JMP          test24
 
 loop23:
-	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
 	MOVQ   8(BX)(R11*8), R12
 	LEAQ   -7(R12), R12
 	JMP    test26
@@ -1115,27 +1137,27 @@ loop25:
 	MOVQ        (DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X4
-	VMOVHPD     (CX)(R14*8), X4, X4
+	VMOVSD      (CX)(R13*8), X5
+	VMOVHPD     (CX)(R14*8), X5, X5
 	MOVQ        8(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	MOVQ        16(DI)(R10*4), R14
-	MOVL        R14, R13
-	SHRQ        $0x20, R14
-	VMOVSD      (CX)(R13*8), X5
-	VMOVHPD     (CX)(R14*8), X5, X5
-	MOVQ        24(DI)(R10*4), R14
 	MOVL        R14, R13
 	SHRQ        $0x20, R14
 	VMOVSD      (CX)(R13*8), X6
 	VMOVHPD     (CX)(R14*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD (R8)(R10*8), Y4, Y2
-	VFMADD231PD 32(R8)(R10*8), Y5, Y3
+	MOVQ        16(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X6
+	VMOVHPD     (CX)(R14*8), X6, X6
+	MOVQ        24(DI)(R10*4), R14
+	MOVL        R14, R13
+	SHRQ        $0x20, R14
+	VMOVSD      (CX)(R13*8), X7
+	VMOVHPD     (CX)(R14*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VFMADD231PD (R8)(R10*8), Y5, Y3
+	VFMADD231PD 32(R8)(R10*8), Y6, Y4
 	ADDQ        $+8, R10
 
 test26:
@@ -1144,88 +1166,90 @@ test26:
 	MOVL         (SI), R12
 	CMPL         R12, 4(SI)
 	JNE          several27
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VHADDPD      X2, X2, X2
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VHADDPD      X3, X3, X3
 
 several27:
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X6
-	VMOVHPD     (DX)(R13*8), X6, X6
+	VMOVSD      (DX)(R12*8), X7
+	VMOVHPD     (DX)(R13*8), X7, X7
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y7, Y7
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X7
-	VMOVHPD     (DX)(R13*8), X7, X7
+	VMOVSD      (DX)(R12*8), X8
+	VMOVHPD     (DX)(R13*8), X8, X8
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (DX)(R12*8), X4
-	VMOVHPD     (DX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y7, Y7
-	VMULPD      Y6, Y2, Y2
+	VMOVSD      (DX)(R12*8), X5
+	VMOVHPD     (DX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y8, Y8
+	VADDPD      Y1, Y3, Y3
 	VMULPD      Y7, Y3, Y3
+	VADDPD      Y1, Y4, Y4
+	VMULPD      Y8, Y4, Y4
 	VPTEST      X0, X0
 	JEQ         undamped28
 	MOVQ        (SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X8
-	VMOVHPD     (AX)(R13*8), X8, X8
+	VMOVSD      (AX)(R12*8), X9
+	VMOVHPD     (AX)(R13*8), X9, X9
 	MOVQ        8(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y8, Y8
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y9, Y9
 	MOVQ        16(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X9
-	VMOVHPD     (AX)(R13*8), X9, X9
+	VMOVSD      (AX)(R12*8), X10
+	VMOVHPD     (AX)(R13*8), X10, X10
 	MOVQ        24(SI), R13
 	MOVL        R13, R12
 	SHRQ        $0x20, R13
-	VMOVSD      (AX)(R12*8), X4
-	VMOVHPD     (AX)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y9, Y9
-	VMULPD      Y1, Y2, Y2
-	VFMADD231PD Y8, Y0, Y2
-	VMULPD      Y1, Y3, Y3
+	VMOVSD      (AX)(R12*8), X5
+	VMOVHPD     (AX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y10, Y10
+	VMULPD      Y2, Y3, Y3
 	VFMADD231PD Y9, Y0, Y3
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD Y10, Y0, Y4
 
 undamped28:
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y4, X5
 	MOVQ         24(SI), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VMOVHPD      X5, (AX)(R13*8)
+	VMOVSD       X5, (AX)(R12*8)
+	MOVQ         16(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
 	VMOVHPD      X4, (AX)(R13*8)
 	VMOVSD       X4, (AX)(R12*8)
-	MOVQ         16(SI), R13
-	MOVL         R13, R12
-	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
-	VEXTRACTF128 $0x01, Y2, X3
+	VEXTRACTF128 $0x01, Y3, X4
 	MOVQ         8(SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X3, (AX)(R13*8)
-	VMOVSD       X3, (AX)(R12*8)
+	VMOVHPD      X4, (AX)(R13*8)
+	VMOVSD       X4, (AX)(R12*8)
 	MOVQ         (SI), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
-	VMOVHPD      X2, (AX)(R13*8)
-	VMOVSD       X2, (AX)(R12*8)
+	VMOVHPD      X3, (AX)(R13*8)
+	VMOVSD       X3, (AX)(R12*8)
 	ADDQ         $+32, SI
 	ADDQ         $+1, R11
 

@@ -4,6 +4,6 @@
 
 package kernel
 
-func (isa) balance(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, stream int) {
-	balanceGo(dst, x, scale, start, heads, tails, rates, keep, stream)
+func (isa) balance(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, stream int) {
+	balanceGo(dst, x, scale, start, heads, tails, rates, keep, offset, stream)
 }

@@ -48,20 +48,20 @@ func TestBalance(t *testing.T) {
 				m.Rate = normals(t, rng, len(m.Tail))
 				rates = m.Rate
 			}
-			keep, stream := 0.1*float64(trial&2), trial&4
+			keep, offset, stream := 0.1*float64(trial&2), rng.Float64(), trial&4
 			x, scale := normals(t, rng, n), normals(t, rng, n)
 			want, twin := slices.Clone(x), slices.Clone(x)
 			for heads := range slices.Chunk(m.Head, BundleRows) {
 				before := slices.Clone(want)
 				for _, v := range heads {
-					want[v] = keep * before[v]
+					want[v] = keep*before[v] + (1-keep)*scale[v]*offset
 					for _, k := range entries[v] {
 						want[v] += (1 - keep) * scale[v] * rates[k] * before[m.Tail[k]]
 					}
 				}
 			}
-			set.balance(x, x, scale, m.Start, m.Head, m.Tail, m.Rate, keep, stream)
-			balanceGo(twin, twin, scale, m.Start, m.Head, m.Tail, m.Rate, keep, stream)
+			set.balance(x, x, scale, m.Start, m.Head, m.Tail, m.Rate, keep, offset, stream)
+			balanceGo(twin, twin, scale, m.Start, m.Head, m.Tail, m.Rate, keep, offset, stream)
 			testkit.Near(t, "against the definition", x, want, 1e-9)
 			testkit.Near(t, "against the twin", x, twin, 1e-9)
 		}

@@ -1,6 +1,9 @@
 package multilevel
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // sweepAlone tries to do without coarse levels, and reports whether it did.
 //
@@ -10,7 +13,7 @@ import "slices"
 // however small the leak. That holds if the walk often returns to the source.
 func (it *iteration) sweepAlone() bool {
 	l := it.finest
-	if it.Mixes {
+	if it.mixes() {
 		it.guess()
 		return it.sweepWhile(func() bool { return true })
 	}
@@ -36,7 +39,10 @@ func (it *iteration) sweepAlone() bool {
 func (it *iteration) sweepWhile(worthwhile func() bool) bool {
 	const sweeps, maxGain = 2, 2000
 	l, m := it.finest, it.finest.mixer
-	if it.gain = 1; m.restart() != nil {
+	if it.gain = 1; it.mixes() { // a warm start may end before the gain has shown
+		it.gain = 1 / (1 - math.Pow(1-it.Jump, sweeps))
+	}
+	if m.restart() != nil {
 		return false
 	}
 	// At a slower pace than this, coarse levels pay for themselves. It eases once

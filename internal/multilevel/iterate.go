@@ -17,7 +17,9 @@ const caution = 8
 type iteration struct {
 	hierarchy
 	Options
-	count int
+	expands bool
+	order   []int32 // the caller's number of each vertex; nil if it is the same
+	count   int
 	// The error is the change that an iteration makes times a gain, which is
 	// large if some part of the error shrinks slowly. Each step shows a gain, as
 	// the ratio of its size to its effect on the change; this is the largest.
@@ -26,14 +28,29 @@ type iteration struct {
 }
 
 func newIteration(team *parallel.Team, out *sparse.Matrix, opt Options) *iteration {
+	it := &iteration{Options: opt}
+	if it.expands, it.order = survey(out); it.order != nil {
+		out, it.LogStart = relabel(team, out, it.order), sparse.Pick(opt.LogStart, it.order)
+	}
 	l := &level{team: team, n: out.Len(), out: out, stay: make([]float64, out.Len())}
 	l.prepareSweeps(nil)
-	l.mixer = newMixer(l, maxDepth)
-	it := &iteration{hierarchy: hierarchy{finest: l}, Options: opt}
-	if !it.totalRates() {
-		it.useLogs()
-	}
+	l.mixer, l.in.scattered, it.finest = newMixer(l, maxDepth), it.expands && l.n <= 1<<18, l
 	return it
+}
+
+// solution ends the iteration.
+func (it *iteration) solution() *Solution {
+	l := it.finest
+	s := &Solution{X: l.x, Logs: l.arithmetic == logarithmic, Iterations: it.count, Error: it.bound}
+	if it.order != nil {
+		s.X = l.stay // no longer needed
+		l.team.For(l.n, 4*vectorGrain, func(_, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				s.X[it.order[i]] = l.x[i]
+			}
+		})
+	}
+	return s
 }
 
 func (it *iteration) totalRates() (safe bool) {
@@ -72,10 +89,12 @@ func (it *iteration) guess() {
 	}
 }
 
-// run solves the chain; expands says that it may mix fast.
-func (it *iteration) run(expands bool) error {
+func (it *iteration) run() error {
 	l := it.finest
-	if l.arithmetic == linear && (it.Mixes || expands) && it.sweepAlone() {
+	if !it.totalRates() {
+		it.useLogs()
+	}
+	if l.arithmetic == linear && (it.mixes() || it.expands) && it.sweepAlone() {
 		return nil
 	}
 	// What the sweeps have reached is worth keeping only if it is close.

@@ -16,6 +16,7 @@ type level struct {
 	out  *sparse.Matrix // rows in any order
 	in   *table
 	stay []float64 // 1 / the total rate out of each vertex
+	jump []float64 // the part of that rate which jumps; nil if none does
 	// cells is the buffer that in points into, and x is its live part.
 	cells, x []float64
 

@@ -17,9 +17,17 @@ type Options struct {
 	Tolerance     float64   // on the relative error of every entry; 1e-6
 	MaxIterations int       // 1,000
 	LogStart      []float64 // the logarithm of a first guess, finite
-	Mixes         bool      // the caller knows that there is no bottleneck
+	Jump          float64   // the chance, at every step, of a jump that forgets where the walk was
 	Meter         *parallel.Meter
 }
+
+func (o Options) orDefault() Options {
+	o.Tolerance, o.MaxIterations = cmp.Or(o.Tolerance, 1e-6), cmp.Or(o.MaxIterations, 1000)
+	return o
+}
+
+// mixes reports whether jumps are common enough to bypass every bottleneck.
+func (o Options) mixes() bool { return o.Jump >= 0.01 }
 
 // A Solution is a positive vector, up to a factor.
 type Solution struct {
@@ -32,7 +40,6 @@ type Solution struct {
 // Solve returns the x that balances the flows of a chain with the given rates:
 // x_i Σ_j m_ij = Σ_j x_j m_ji. The canonical m is irreducible and has no loops.
 func Solve(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
-	opt.Tolerance, opt.MaxIterations = cmp.Or(opt.Tolerance, 1e-6), cmp.Or(opt.MaxIterations, 1000)
 	if m.IsSymmetric(team) {
 		return &Solution{X: slices.Repeat([]float64{1}, m.Len())}, nil
 	}
@@ -43,7 +50,11 @@ func Solve(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error
 	if e := planElimination(m, 150*work(m.Len(), len(m.Col))); e != nil {
 		return solveExactly(team, e, m.Weight)
 	}
-	return solveIteratively(team, m, opt)
+	it := newIteration(team, m, opt.orDefault())
+	if err := it.run(); err != nil {
+		return nil, err
+	}
+	return it.solution(), nil
 }
 
 func solveExactly(team *parallel.Team, e *elimination, rates []float64) (*Solution, error) {
@@ -57,56 +68,4 @@ func solveExactly(team *parallel.Team, e *elimination, rates []float64) (*Soluti
 	s := new(Solution)
 	s.X, s.Logs = narrow(e.x)
 	return s, nil
-}
-
-func solveIteratively(team *parallel.Team, m *sparse.Matrix, opt Options) (*Solution, error) {
-	// Renumbering pays on a graph of low dimension, and on any but a random one
-	// once a vector is too long for the cache.
-	const cachedVertices = 50_000
-	n := m.Len()
-	growth := m.Growth(0, min(n/8, 4096))
-	expands := growth >= 1.5
-	var order []int32
-	if !expands || n > cachedVertices && growth < float64(len(m.Col)/n)/2 {
-		order = m.LocalOrder()
-		m, opt.LogStart = relabel(team, m, order), sparse.Pick(opt.LogStart, order)
-	}
-	it := newIteration(team, m, opt)
-	it.finest.in.scattered = expands && n <= 1<<18
-	if err := it.run(expands); err != nil {
-		return nil, err
-	}
-	l := it.finest
-	s := &Solution{X: l.x, Logs: l.arithmetic == logarithmic, Iterations: it.count, Error: it.bound}
-	if order != nil {
-		s.X = l.stay // no longer needed
-		team.For(n, 4*vectorGrain, func(_, lo, hi int) {
-			for i := lo; i < hi; i++ {
-				s.X[order[i]] = l.x[i]
-			}
-		})
-	}
-	return s, nil
-}
-
-// relabel is Permute without sorting the rows, which would take most of its time.
-func relabel(team *parallel.Team, m *sparse.Matrix, order []int32) *sparse.Matrix {
-	position, sizes := make([]int32, len(order)), make([]int, len(order)+1)
-	team.For(len(order), 4*vectorGrain, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			position[order[i]], sizes[i+1] = int32(i), m.Degree(int(order[i]))
-		}
-	})
-	out := sparse.Allocate(sizes, m.Weight != nil)
-	team.For(len(order), vectorGrain/2, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			copy(out.Row(i), m.Row(int(order[i])))
-			copy(out.RowWeights(i), m.RowWeights(int(order[i])))
-		}
-		heads := out.Col[out.Start[lo]:out.Start[hi]]
-		for k, u := range heads {
-			heads[k] = position[u]
-		}
-	})
-	return out
 }

@@ -16,9 +16,10 @@ func (l *level) smooth(sweeps int) {
 
 // sweep is one Gauss–Seidel pass: it balances each bundle of vertices in turn.
 func (l *level) sweep(keep float64) {
+	landing := l.landing()
 	l.in.inPhases(l.team, l.cells, func(first, end int) {
 		if l.arithmetic == linear {
-			l.in.Balance(l.cells[l.in.draft:], l.cells, l.stay, keep, first, end)
+			l.in.Balance(l.cells[l.in.draft:], l.cells, l.stay, keep, landing, first, end)
 			return
 		}
 		for r := range l.in.rows(first, end) {

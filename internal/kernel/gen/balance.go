@@ -10,7 +10,7 @@ import (
 func init() {
 	family("balance", kernel{
 		"balance",
-		"func(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep float64, stream int)",
+		"func(dst, x, scale []float64, start []int, heads, tails []int32, rates []float64, keep, offset float64, stream int)",
 		balance,
 	})
 }
@@ -46,7 +46,7 @@ func balance(a *asm) {
 func eachBundle(a *asm, weighted, stream bool) {
 	dst, x, scale, start := a.base("dst"), a.base("x"), a.base("scale"), a.base("start")
 	heads, tails, rates, count := a.base("heads"), a.base("tails"), a.base("rates"), a.length("start")
-	keep, fresh := a.splat("keep"), a.constant(math.Float64bits(1))
+	keep, offset, fresh := a.splat("keep"), a.splat("offset"), a.constant(math.Float64bits(1))
 	a.VSUBPD(keep, fresh, fresh)
 	arc, bundle := a.clone(at(start, nil, 0)), a.counter()
 	a.DECQ(count)
@@ -71,6 +71,7 @@ func eachBundle(a *asm, weighted, stream bool) {
 		own := operand.Mem{Base: heads}
 		sums.mergeIfOneHead(a, own)
 		for half, factors := range gatherOctet(a, scale, own) {
+			a.VADDPD(offset.AsY(), sums[half].AsY(), sums[half].AsY())
 			a.VMULPD(factors, sums[half].AsY(), sums[half].AsY())
 		}
 		sums.damp(a, dst, own, keep, fresh)
