@@ -130,9 +130,11 @@ func repeat(runs int, seconds float64) bool {
 }
 
 func bestTime(call func() error) (float64, error) {
-	runtime.GC()
 	best := math.Inf(1)
 	for runs, total := 0, 0.0; repeat(runs, total); runs++ {
+		if best > 0.005 { // the next run can then reuse the last one's memory, as in Python
+			runtime.GC()
+		}
 		start := time.Now()
 		if err := call(); err != nil {
 			return 0, err

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
@@ -57,12 +58,17 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 		} else if err := checkSpare(v+1, len(m.Col)); err != nil {
 			return nil, err
 		}
-		m.Col = grow(m.Col, len(heads))
-		for _, u := range heads {
-			if !isVertex(u, n) {
-				return nil, rangeError(v, u, n)
+		size := len(m.Col)
+		if size+len(heads) > cap(m.Col) {
+			// The rows so far foretell the rest, up to a point.
+			growth := min(1.05*float64(n)/float64(v+1), 8)
+			m.Col = append(pages.Make[int32](int(max(growth, 1.25) * float64(size+len(heads))))[:0], m.Col...)
+		}
+		m.Col = m.Col[:size+len(heads)]
+		for i, row := 0, m.Col[size:]; i < len(row); i++ {
+			if row[i] = int32(heads[i]); !isVertex(heads[i], n) {
+				return nil, rangeError(v, heads[i], n)
 			}
-			m.Col = append(m.Col, int32(u))
 		}
 		if weighted != nil {
 			weights = weighted.AppendWeights(weights[:0], v)

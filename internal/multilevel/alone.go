@@ -45,11 +45,9 @@ func (it *iteration) sweepWhile(worthwhile func() bool) bool {
 	if m.restart() != nil {
 		return false
 	}
-	// At a slower pace than this, coarse levels pay for themselves. It eases once
-	// the sweeps have come some way, as they then often pause on a slow error
-	// and recover.
-	const easeAfter = 12
-	for step, pace := 1, 100.0; it.count < it.MaxIterations && l.team.Err() == nil; step++ {
+	// At a slower pace than this, coarse levels pay for themselves. It starts easy,
+	// as sweeps often pause on a slow error and recover.
+	for pace := 2000.0; it.count < it.MaxIterations && l.team.Err() == nil; pace *= 0.8 {
 		for range sweeps {
 			l.sweep(undamped)
 		}
@@ -59,13 +57,8 @@ func (it *iteration) sweepWhile(worthwhile func() bool) bool {
 		if it.assess() {
 			return true
 		}
-		if it.gain > maxGain || m.greatestChange > pace && step > 2 || !worthwhile() {
+		if it.gain > maxGain || m.greatestChange > pace && m.cycles > 2 || !worthwhile() {
 			return false
-		}
-		if step < easeAfter {
-			pace *= 0.6
-		} else {
-			pace *= 0.87
 		}
 	}
 	return false
