@@ -90,11 +90,11 @@ func (s *sweeper) start(b batch) {
 }
 
 // sweep makes one pass and returns the number of edges that it read. It goes
-// over each stretch, about one wavefront long, a second time while that is in
+// over each stretch, a few wavefronts long, a second time while that is in
 // the cache, which follows the paths that zigzag.
 func (s *sweeper) sweep(team *parallel.Team, b batch, order []int32, inward bool) (read int) {
 	n := len(order)
-	size := max(2*int(math.Sqrt(float64(n))), 128)
+	size := max(8*int(math.Sqrt(float64(n))), 128)
 	for lo := 0; lo < n && team.Err() == nil; lo += size {
 		hi := min(lo+size, n)
 		stretch := order[lo:hi]
