@@ -152,6 +152,15 @@ func TestBackwardStepsAndTeleportAgainstElimination(t *testing.T) {
 	}
 }
 
+func TestPageRankWithHardlyAnyArcs(t *testing.T) {
+	var b builder
+	for v := range 3 {
+		g := b.graph(t, 201)
+		checkError(t, solve(t, g, &randomwalk.Options{Teleport: 0.15}), denseLogPi(steps(g, 0, 0.15)), 1e-6)
+		b.add(200-v, 200, 1)
+	}
+}
+
 func TestPageRankOfHardChains(t *testing.T) {
 	for name, family := range hardChains {
 		for seed := range *seeds {

@@ -113,7 +113,7 @@ func (s *search) grow(next, limit int) int {
 // means nothing.
 //
 //go:noinline
-func (m *Matrix) prefetch(vertices []int32) (sum int32) {
+func (m *Matrix) prefetch(vertices []int32) (sum int32) { //nolint:unparam // returning it keeps the loads
 	start, col := m.Start, m.Col
 	for _, v := range vertices {
 		if lo, hi := start[v], start[v+1]; lo < hi {

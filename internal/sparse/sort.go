@@ -17,7 +17,8 @@ type RowSorter struct {
 // presort does for the rows [lo, hi) what a RowSorter would, where that is
 // quicker for many at once.
 func (m *Matrix) presort(lo, hi int) {
-	if m.Weight == nil && kernel.Vectorized() && !(ascends(m.Row(lo)) && ascends(m.Row((lo+hi)/2)) && ascends(m.Row(hi-1))) {
+	seemSorted := ascends(m.Row(lo)) && ascends(m.Row((lo+hi)/2)) && ascends(m.Row(hi-1))
+	if m.Weight == nil && kernel.Vectorized() && !seemSorted {
 		kernel.SortShortRows(m.Col, m.Start[lo:hi+1])
 	}
 }
