@@ -10,6 +10,7 @@ import (
 	"github.com/latentgraph/latentgraph/geodesic"
 	"github.com/latentgraph/latentgraph/internal/ball"
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/oos"
@@ -62,8 +63,13 @@ func (g geometry) model(team *parallel.Team) (m *Model, err error) {
 // arcLengths returns each arc's length in a refined layout. In a rough one its
 // tail's scale is the better guide.
 func (m *Model) arcLengths(team *parallel.Team) []float64 {
-	lengths := make([]float64, len(m.arcs.Col))
-	team.For(m.Len(), 4096, func(_, lo, hi int) {
+	lengths := pages.Make[float64](len(m.arcs.Col))
+	points := m.layout.RawMatrix()
+	team.For(m.Len(), 256, func(_, lo, hi int) {
+		// A pass that only reads the heads' rows lets their cache misses overlap.
+		for arc := m.arcs.Start[lo]; arc < m.arcs.Start[hi]; arc++ {
+			lengths[arc] = points.Data[int(m.arcs.Col[arc])*points.Stride]
+		}
 		for v := lo; v < hi; v++ {
 			_, refined := slices.BinarySearch(m.refined, m.component[v])
 			for arc := m.arcs.Start[v]; arc < m.arcs.Start[v+1]; arc++ {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -23,7 +24,7 @@ func (m *Metric) arrange(team *parallel.Team) {
 	for c := range count {
 		m.bounds[c+1] += m.bounds[c]
 	}
-	m.vertex, m.members, m.places = make([]int32, n), make([]int32, n), make([]place, n)
+	m.vertex, m.members, m.places = make([]int32, n), make([]int32, n), pages.Make[place](n)
 	next := slices.Clone(m.bounds)
 	for v, c := range label {
 		m.members[next[c]] = int32(v)
@@ -79,7 +80,7 @@ func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64)
 	eachRow := func(visit func(marks []mark, v int)) {
 		team.For(n, vertexGrain, func(worker, lo, hi int) {
 			if marks[worker] == nil {
-				marks[worker] = make([]mark, n)
+				marks[worker] = pages.Make[mark](n)
 			}
 			for v := lo; v < hi; v++ {
 				visit(marks[worker], v)

@@ -29,6 +29,23 @@ func TestFromHasTheOraclesBits(t *testing.T) {
 	}
 }
 
+// A large graph of few hops is swept with fewer guides.
+func TestManySourcesOnALargeRandomGraph(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the graph is large")
+	}
+	const n = 140_000
+	rng := synth.Rand(1)
+	m := testkit.Must(geodesic.New(randomGraph(t, rng, n, 3*n), draw(n, rng.Float64)))(t)
+	sources := rng.Perm(n)[:30]
+	together := testkit.Must(m.From(t.Context(), sources, &geodesic.Options{Workers: 2}))(t)
+	for row := 0; row < len(sources); row += 3 {
+		if alone := testkit.Must(m.From(t.Context(), sources[row:row+1], nil))(t); !slices.Equal(together.RawRowView(row), alone.RawRowView(0)) {
+			t.Errorf("the distances from %d depend on the other sources", sources[row])
+		}
+	}
+}
+
 func TestSeparateTriangles(t *testing.T) {
 	g := testkit.Must(graph.FromLists([][]int{{1}, {2}, {0}, {4}, {5}, {3}}))(t)
 	m := testkit.Must(geodesic.New(g, nil))(t)

@@ -67,9 +67,9 @@ func (m *Metric) schedule(requests []request, workers int) (singles []single, ba
 			}
 			continue
 		}
-		plan := &sweepPlan{component: m.component(index)}
-		for i := range guides {
-			at := (2*i + 1) * (len(group) - 1) / (2 * guides)
+		plan := newSweepPlan(m.component(index))
+		for i := range plan.orders {
+			at := (2*i + 1) * (len(group) - 1) / (2 * len(plan.orders))
 			singles = append(singles, single{group[at], &plan.orders[i]})
 			group = slices.Delete(group, at, at+1)
 		}

@@ -40,8 +40,18 @@ func worthSweeping(sources, vertices, workers int) bool {
 // A sweepPlan is what the batches of one component share.
 type sweepPlan struct {
 	component
-	orders   [guides][]int32 // the vertices by their distance from each guide
-	hopeless atomic.Bool     // a batch has run out of patience
+	orders   [][]int32   // the vertices by their distance from each guide
+	hopeless atomic.Bool // a batch has run out of patience
+}
+
+// newSweepPlan takes half the guides on a large graph in which all vertices are a
+// few hops apart, as a path there has too few arcs to turn often.
+func newSweepPlan(c component) *sweepPlan {
+	count := guides
+	if c.Len() > 1<<17 && c.Growth(c.Len()/2, 4096) >= 1.5 {
+		count /= 2
+	}
+	return &sweepPlan{component: c, orders: make([][]int32, count)}
 }
 
 // A batch is at most one request for each lane.
@@ -65,7 +75,7 @@ func (s *sweeper) converge(team *parallel.Team, b batch) bool {
 	budget := patience * (b.Start[n] - b.Start[0] + 4*n)
 	for pass := 0; budget > 0 && team.Err() == nil; pass++ {
 		// Inward to each of two guides, outward from each, then the next two.
-		guide, inward := (pass/4*2+pass%2)%guides, pass%4 < 2
+		guide, inward := (pass/4*2+pass%2)%len(b.orders), pass%4 < 2
 		budget -= n + s.sweep(team, b, b.orders[guide], inward)
 		if bytes.IndexByte(s.changed, 1) < 0 {
 			return true

@@ -19,7 +19,7 @@ func TestBatchFallsBackOnDijkstra(t *testing.T) {
 	}
 	m := testkit.Must(New(testkit.Must(graph.FromLists(lists))(t), nil))(t)
 	for _, shuffled := range []bool{false, true} {
-		b := batch{sweepPlan: &sweepPlan{component: m.component(0)}}
+		b := batch{sweepPlan: newSweepPlan(m.component(0))}
 		for guide := range b.orders {
 			for v, other := range synth.Rand(uint64(guide)).Perm(n) {
 				if shuffled {

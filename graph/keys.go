@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 )
@@ -22,7 +23,7 @@ func FromKeys[K comparable](from, to []K, weights []float64) (c *CSR, keys []K, 
 	}
 	team := fullTeam()
 	defer team.Close()
-	arcs := sparse.Arcs[int32]{From: make([]int32, len(from)), To: make([]int32, len(to)), Weight: weights}
+	arcs := sparse.Arcs[int32]{From: pages.Make[int32](len(from)), To: pages.Make[int32](len(to)), Weight: weights}
 	if keys, err = numberKeys(team, from, to, arcs); err != nil {
 		return nil, nil, err
 	}
@@ -32,15 +33,18 @@ func FromKeys[K comparable](from, to []K, weights []float64) (c *CSR, keys []K, 
 	return c, keys, nil
 }
 
+// keyGrain is the number of keys that are looked up together.
+const keyGrain = 512
+
 // numberKeys fills in the ends of arcs. Most keys have been seen before, so all
 // workers look a batch up, and then one numbers the keys that were missing.
 func numberKeys[K comparable](team *parallel.Team, from, to []K, arcs sparse.Arcs[int32]) (keys []K, err error) {
 	defer refuseUnhashable(&err)
-	const batch, grain = 1 << 14, 512
-	index := keyIndex[K]{number: map[K]int32{}}
+	const batch = 1 << 14
+	index := newKeyIndex[K]()
 	for first := 0; first < len(from); first += batch {
 		size := min(batch, len(from)-first)
-		team.For(size, grain, func(_, lo, hi int) {
+		team.For(size, keyGrain, func(_, lo, hi int) {
 			index.lookUp(arcs.From[first+lo:first+hi], from[first+lo:])
 			index.lookUp(arcs.To[first+lo:first+hi], to[first+lo:])
 		})
@@ -59,38 +63,7 @@ func numberKeys[K comparable](team *parallel.Team, from, to []K, arcs sparse.Arc
 	return index.keys, nil
 }
 
-type keyIndex[K comparable] struct {
-	number map[K]int32 // the vertex plus 1
-	keys   []K
-}
-
-// lookUp sets each vertex to that of its key, or to −1.
-func (x *keyIndex[K]) lookUp(vertices []int32, keys []K) {
-	for i := range vertices {
-		if i > 0 && keys[i] == keys[i-1] {
-			vertices[i] = vertices[i-1]
-		} else {
-			vertices[i] = x.number[keys[i]] - 1
-		}
-	}
-}
-
-// add sets a vertex that lookUp missed, and reports whether its key can be one.
-func (x *keyIndex[K]) add(vertex *int32, key K) bool {
-	if *vertex >= 0 {
-		return true
-	}
-	number := x.number[key]
-	if number == 0 {
-		x.keys = append(grow(x.keys, 1), key)
-		number = int32(len(x.keys))
-		x.number[key] = number
-	}
-	*vertex = number - 1
-	return x.keys[*vertex] == key
-}
-
-// refuseUnhashable turns into an error the panic of a map that is given a slice,
+// refuseUnhashable turns into an error the panic of hashing a slice,
 // map or function inside an interface, which the type checker cannot rule out.
 func refuseUnhashable(err *error) {
 	switch cause := recover().(type) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
 )
 
@@ -38,9 +39,9 @@ const (
 func newDescent(team *parallel.Team, size int) *descent {
 	points := make([]point, memory+1)
 	for i := range points {
-		points[i] = point{x: make([]float64, size), gradient: make([]float64, size), smoothed: make([]float64, size)}
+		points[i] = point{x: pages.Make[float64](size), gradient: pages.Make[float64](size), smoothed: pages.Make[float64](size)}
 	}
-	return &descent{team: team, now: points[0], spare: points[1:], direction: make([]float64, size)}
+	return &descent{team: team, now: points[0], spare: points[1:], direction: pages.Make[float64](size)}
 }
 
 // minimize takes up to steps steps from d.now.x, where it calls loss last.
@@ -92,10 +93,12 @@ func (d *descent) aim() {
 		last := d.history[len(d.history)-1]
 		scale = last.curvature / d.dot(last.gradient, last.smoothed)
 	}
-	d.add(d.direction, d.now.smoothed, scale-1, d.now.smoothed)
-	for _, s := range d.history {
-		d.add(d.direction, d.direction, -scale*s.alpha, s.smoothed)
-	}
+	d.eachChunk(func(lo, hi int) {
+		addChunk(d.direction, d.now.smoothed, scale-1, d.now.smoothed, lo, hi)
+		for _, s := range d.history {
+			addChunk(d.direction, d.direction, -scale*s.alpha, s.smoothed, lo, hi)
+		}
+	})
 	for _, s := range d.history {
 		d.add(d.direction, d.direction, s.alpha-d.dot(s.gradient, d.direction)/s.curvature, s.x)
 	}
@@ -124,26 +127,37 @@ func (d *descent) search(next *point, loss func(gradient, x []float64) float64) 
 // stored backwards, which the recursion does not notice.
 func (d *descent) advance(next point) {
 	s := step{point: d.now}
-	d.add(s.x, s.x, -1, next.x)
-	d.add(s.gradient, s.gradient, -1, next.gradient)
-	d.add(s.smoothed, s.smoothed, -1, next.smoothed)
-	s.curvature = d.dot(s.x, s.gradient)
+	s.curvature = d.team.Sum(len(s.x), descentGrain, func(lo, hi int) float64 {
+		addChunk(s.x, s.x, -1, next.x, lo, hi)
+		addChunk(s.gradient, s.gradient, -1, next.gradient, lo, hi)
+		addChunk(s.smoothed, s.smoothed, -1, next.smoothed, lo, hi)
+		return kernel.Dot(s.x[lo:hi], s.gradient[lo:])
+	})
 	d.now, d.history = next, append(d.history, s)
 	if s.curvature <= 0 {
 		d.forget(len(d.history))
 	}
 }
 
+// descentGrain keeps a chunk in the cache from one operation on it to the next.
+const descentGrain = 2 * vectorGrain
+
+func (d *descent) eachChunk(body func(lo, hi int)) {
+	d.team.For(len(d.direction), descentGrain, func(_, lo, hi int) { body(lo, hi) })
+}
+
 func (d *descent) dot(x, y []float64) float64 {
-	return d.team.Sum(len(x), 2*vectorGrain, func(lo, hi int) float64 { return kernel.Dot(x[lo:hi], y[lo:hi]) })
+	return d.team.Sum(len(x), descentGrain, func(lo, hi int) float64 { return kernel.Dot(x[lo:hi], y[lo:hi]) })
 }
 
 // add sets dst to x + alpha·y. It may be x itself.
 func (d *descent) add(dst, x []float64, alpha float64, y []float64) {
-	d.team.For(len(dst), 2*vectorGrain, func(_, lo, hi int) {
-		if &dst[0] != &x[0] {
-			copy(dst[lo:hi], x[lo:hi])
-		}
-		kernel.Axpy(dst[lo:hi], alpha, y[lo:hi])
-	})
+	d.eachChunk(func(lo, hi int) { addChunk(dst, x, alpha, y, lo, hi) })
+}
+
+func addChunk(dst, x []float64, alpha float64, y []float64, lo, hi int) {
+	if &dst[0] != &x[0] {
+		copy(dst[lo:hi], x[lo:hi])
+	}
+	kernel.Axpy(dst[lo:hi], alpha, y[lo:hi])
 }

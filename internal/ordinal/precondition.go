@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/latentgraph/latentgraph/internal/kernel"
+	"github.com/latentgraph/latentgraph/internal/pages"
 )
 
 // A preconditioner turns forces into moves by adding the responses at every
@@ -36,8 +37,8 @@ const (
 // newPreconditioner measures the stiffness of the layout x. Damping holds back
 // the softest warps of the coarsest grid, as in Levenberg and Marquardt's method.
 func newPreconditioner(c *contest, x []float64, damping float64) *preconditioner {
-	p := &preconditioner{contest: c, compliance: make([]float64, c.n)}
-	pressure := make([]float64, c.n) // the size of each rim
+	p := &preconditioner{contest: c, compliance: pages.Make[float64](c.n)}
+	pressure := pages.Make[float64](c.n) // the size of each rim
 	c.forces.sum(p.compliance, func(lo, hi int, w window) float64 {
 		var rim []int32
 		var dist []float64
@@ -78,12 +79,12 @@ func (p *preconditioner) addGrids(x, pressure []float64, damping float64) {
 	for verticesPerNode*float64(g.halved().nodes()) <= float64(p.n) {
 		l := level{grid: g.halved()}
 		l.ladder, l.values = newLadder(g, p.levels[len(p.levels)-1].values)
-		l.moves = make([]float64, len(l.values))
+		l.moves = pages.Make[float64](len(l.values))
 		p.levels, g = append(p.levels, l), l.grid
 	}
 
 	p.taps = g.taps()
-	p.node, p.weights = make([]int32, p.n), make([]float32, p.n*len(p.taps))
+	p.node, p.weights = make([]int32, p.n), pages.Make[float32](p.n*len(p.taps))
 	p.team.For(p.n, vectorGrain, func(_, lo, hi int) {
 		weights := make([]float64, len(p.taps))
 		for v := lo; v < hi; v++ {

@@ -27,7 +27,7 @@ const (
 )
 
 func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
-	const batch = 512
+	const batch = 128
 	nodes, taps := g.nodes(), g.taps()
 	s := &stiffness{size: nodes * c.dim, dim: c.dim, first: make([]int, nodes*c.dim)}
 	s.factor = make([]float64, s.size*(s.size+1)/2)
@@ -37,7 +37,7 @@ func newStiffness(c *contest, g grid, x []float64, damping float64) *stiffness {
 	}
 	shares := make([]share, batch)
 	for balls := range slices.Chunk(sampleCells(c, g, x), batch) {
-		c.team.For(len(balls), 8, func(worker, lo, hi int) {
+		c.team.For(len(balls), 4, func(worker, lo, hi int) {
 			for i := lo; i < hi; i++ {
 				workers[worker].measure(&shares[i], balls[i].vertex, balls[i].weight)
 			}
@@ -144,6 +144,8 @@ func (b *ballStiffness) measure(s *share, v int, weight float64) {
 		}
 	}
 	weight *= restraint * 2 * b.inverse[v] * b.inverse[v]
+	count := len(index) * (len(index) + 1) / 2
+	s.places, s.terms = slices.Grow(s.places, count), slices.Grow(s.terms, count)
 	for i, row := range index {
 		for j, column := range index {
 			if column <= row {
