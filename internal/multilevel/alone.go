@@ -47,7 +47,13 @@ func (it *iteration) sweepWhile(worthwhile func() bool) bool {
 	}
 	// At a slower pace than this, coarse levels pay for themselves. It starts easy,
 	// as sweeps often pause on a slow error and recover.
-	for pace := 2000.0; it.count < it.MaxIterations && l.team.Err() == nil; pace *= 0.8 {
+	for step, pace := 0, 2000.0; l.team.Err() == nil; step, pace = step+1, pace*0.8 {
+		if step%2 == 0 { // an iteration has as many sweeps as a cycle
+			if it.count == it.MaxIterations {
+				return false
+			}
+			it.count++
+		}
 		for range sweeps {
 			l.sweep(undamped)
 		}

@@ -116,7 +116,6 @@ func (it *iteration) run() error {
 // assess reports whether the iteration just mixed has met the tolerance.
 func (it *iteration) assess() bool {
 	m := it.finest.mixer
-	it.count++
 	// Sweeps are linear, but a cycle is so only near the solution.
 	if m.cycles > 1 && m.greatestMove > 0 && (m.down == nil || m.greatestChange < 0.1) {
 		it.gain = max(it.gain, m.greatestStep/m.greatestMove)
@@ -147,6 +146,7 @@ func (it *iteration) runCycles() error {
 		if it.rebuilt {
 			it.forget()
 		}
+		it.count++
 		if err := m.mix(); err != nil || it.assess() {
 			return err
 		}
