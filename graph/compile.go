@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/latentgraph/latentgraph/internal/fault"
 	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/sparse"
@@ -79,6 +81,9 @@ func copyRows(g Graph) (*sparse.Matrix, error) {
 		}
 	}
 	startRow(m, n)
+	if cap(m.Col)/2 > len(m.Col) { // the first rows promised too much
+		m.Col = slices.Clone(m.Col)
+	}
 	return m, nil
 }
 

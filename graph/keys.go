@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"runtime"
-
 	"github.com/latentgraph/latentgraph/internal/fault"
 	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
@@ -68,7 +66,7 @@ func numberKeys[K comparable](team *parallel.Team, from, to []K, arcs sparse.Arc
 func refuseUnhashable(err *error) {
 	switch cause := recover().(type) {
 	case nil:
-	case runtime.Error:
+	case error:
 		*err = fault.Invalidf("graph: a key cannot be compared: %w", cause)
 	default:
 		panic(cause)

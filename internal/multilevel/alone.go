@@ -63,7 +63,7 @@ func (it *iteration) sweepWhile(worthwhile func() bool) bool {
 		if it.assess() {
 			return true
 		}
-		if it.gain > maxGain || m.greatestChange > pace && m.cycles > 2 || !worthwhile() {
+		if it.gain > maxGain || m.greatestChange > pace && step > 2 || !worthwhile() {
 			return false
 		}
 	}

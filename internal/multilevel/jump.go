@@ -9,9 +9,9 @@ import (
 )
 
 // SolveWithJumps is [Solve] for any m, if the walk jumps to a uniform vertex with
-// the chance opt.Jump, from 0.01 to below 1, and always from a dead end. A dead end counts as
-// having the weight 1 out. It sweeps over m as it is, without storing the jumps
-// or the chances of the arcs, and returns nil if sweeps alone are not enough.
+// the chance opt.Jump, from 0.01 to below 1, and always from a dead end, which
+// counts as having the weight 1 out. It sweeps over m as it is, without storing
+// the jumps or the chances of the arcs, and returns nil if sweeps are not enough.
 func SolveWithJumps(team *parallel.Team, m *sparse.Matrix, opt Options) *Solution {
 	it := newIteration(team, m, opt.orDefault())
 	if !it.finest.addJumps(opt.Jump) || !it.sweepAlone() {
