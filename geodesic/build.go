@@ -38,35 +38,10 @@ func (m *Metric) arrange(team *parallel.Team) {
 	}
 }
 
-// renumber returns the arcs under their inner numbers. Nothing needs the rows
-// sorted, which would take longer than all the rest.
-func (m *Metric) renumber(team *parallel.Team, arcs *sparse.Matrix) *sparse.Matrix {
-	n := arcs.Len()
-	sizes, inner := make([]int, n+1), make([]int32, n)
-	team.For(n, vertexGrain, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			inner[v] = m.bounds[m.places[v].component] + m.places[v].local
-			sizes[v+1] = arcs.Degree(int(m.vertex[v]))
-		}
-	})
-	out := sparse.Allocate(sizes, arcs.Weight != nil)
-	team.For(n, vertexGrain, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			copy(out.Row(v), arcs.Row(int(m.vertex[v])))
-			copy(out.RowWeights(v), arcs.RowWeights(int(m.vertex[v])))
-		}
-		heads := out.Col[out.Start[lo]:out.Start[hi]]
-		for i, u := range heads {
-			heads[i] = inner[u]
-		}
-	})
-	return out
-}
-
 // join makes an edge of each arc, or of the shorter of two opposite arcs.
 func (m *Metric) join(team *parallel.Team, arcs *sparse.Matrix, scale []float64) {
 	n := arcs.Len()
-	out := m.renumber(team, arcs)
+	out := arcs.Relabel(team, m.vertex)
 	j := joiner{out: out, in: out.Transpose(team), first: make([]int32, n), scale: slices.Clone(scale)}
 	team.For(n, vertexGrain, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {

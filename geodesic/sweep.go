@@ -10,6 +10,7 @@ import (
 	"github.com/latentgraph/latentgraph/internal/kernel"
 	"github.com/latentgraph/latentgraph/internal/pages"
 	"github.com/latentgraph/latentgraph/internal/parallel"
+	"github.com/latentgraph/latentgraph/internal/sparse"
 )
 
 // Many sources are served by the Bellman-Ford algorithm, which needs no queue
@@ -48,7 +49,7 @@ type sweepPlan struct {
 // few hops apart, as a path there has too few arcs to turn often.
 func newSweepPlan(c component) *sweepPlan {
 	count := guides
-	if c.Len() > 1<<17 && c.Growth(c.Len()/2, 4096) >= 1.5 {
+	if c.Len() > 1<<17 && c.Growth(c.Len()/2, 4096) >= sparse.ExpandingGrowth {
 		count /= 2
 	}
 	return &sweepPlan{component: c, orders: make([][]int32, count)}

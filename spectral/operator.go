@@ -94,7 +94,7 @@ func (op *operator) Band(limit int) (position []int32, width int) {
 	}
 	// Vertices that a restriction leaves out get no place.
 	entry := sparse.Positions(len(order), op.position)
-	return sparse.Positions(op.Len(), slices.DeleteFunc(renamed(order, entry), func(i int32) bool { return i < 0 })), hops * width
+	return sparse.Positions(op.Len(), slices.DeleteFunc(sparse.Pick(entry, order), func(i int32) bool { return i < 0 })), hops * width
 }
 
 func (op *operator) polynomial(dst, src dense.Block, f eigen.Chebyshev) {
@@ -168,16 +168,8 @@ func (op *operator) renumber() {
 	for i, s := range op.stages {
 		op.stages[i] = newStage(op.team, s.permuted(op.team, order))
 	}
-	op.position = renamed(op.position, sparse.Positions(len(order), order))
+	op.position = sparse.Pick(sparse.Positions(len(order), order), op.position)
 	for _, buffer := range op.buffers {
 		clear(buffer) // the rows that a restriction leaves out must stay zero
 	}
-}
-
-func renamed(vertices, name []int32) []int32 {
-	names := make([]int32, len(vertices))
-	for i, v := range vertices {
-		names[i] = name[v]
-	}
-	return names
 }

@@ -30,7 +30,8 @@ func newStage(team *parallel.Team, a factor) stage {
 	}
 	n := a.arcs.Len()
 	count := min(parallel.Chunks(n, slabWidth), len(a.arcs.Col)/n/4) // each costs a pass over the result
-	if count > 1 && a.arcs.IsScattered(slabWidth/8) {                // a product would wait for main memory
+	if count > 1 && a.arcs.IsScattered(slabWidth/8) {
+		// A product would otherwise wait for main memory.
 		s.slabs = slabs(team, a.arcs, count)
 	}
 	return s

@@ -30,7 +30,7 @@ type iteration struct {
 func newIteration(team *parallel.Team, out *sparse.Matrix, opt Options) *iteration {
 	it := &iteration{Options: opt}
 	if it.expands, it.order = survey(out); it.order != nil {
-		out, it.LogStart = relabel(team, out, it.order), sparse.Pick(opt.LogStart, it.order)
+		out, it.LogStart = out.Relabel(team, it.order), sparse.Pick(opt.LogStart, it.order)
 	}
 	l := &level{team: team, n: out.Len(), out: out, stay: make([]float64, out.Len())}
 	l.prepareSweeps(nil)

@@ -52,6 +52,9 @@ func (m *Matrix) BreadthFirst(root, width int) []int32 {
 	return s.found[:s.size]
 }
 
+// ExpandingGrowth is the Growth from which all vertices are a few hops apart.
+const ExpandingGrowth = 1.5
+
 // Growth searches from root until it has found count vertices, and returns how
 // many of them are still to be visited for each that has been. It is near the
 // degree on a random graph, and near 0 on one of low dimension.

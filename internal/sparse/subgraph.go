@@ -18,6 +18,28 @@ func (m *Matrix) Permute(team *parallel.Team, order []int32) *Matrix {
 	return m.Induced(team, order)
 }
 
+// Relabel is Permute without sorting the rows, which would take most of its time.
+func (m *Matrix) Relabel(team *parallel.Team, order []int32) *Matrix {
+	position, sizes := make([]int32, len(order)), make([]int, len(order)+1)
+	team.For(len(order), 4*rowGrain, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			position[order[i]], sizes[i+1] = int32(i), m.Degree(int(order[i]))
+		}
+	})
+	out := Allocate(sizes, m.Weight != nil)
+	team.For(len(order), rowGrain/2, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(out.Row(i), m.Row(int(order[i])))
+			copy(out.RowWeights(i), m.RowWeights(int(order[i])))
+		}
+		heads := out.Col[out.Start[lo]:out.Start[hi]]
+		for k, u := range heads {
+			heads[k] = position[u]
+		}
+	})
+	return out
+}
+
 // Positions returns, for each of n vertices, its index in vertices or else -1.
 // It inverts a permutation.
 func Positions(n int, vertices []int32) []int32 {
@@ -116,11 +138,11 @@ func (m *Matrix) WithoutLoops(team *parallel.Team) *Matrix {
 
 // Pick returns the values of the given vertices, in their order, to go with a
 // renumbered matrix. Nil values stay nil.
-func Pick(values []float64, vertices []int32) []float64 {
+func Pick[T int32 | float64](values []T, vertices []int32) []T {
 	if values == nil {
 		return nil
 	}
-	picked := make([]float64, len(vertices))
+	picked := make([]T, len(vertices))
 	for i, v := range vertices {
 		picked[i] = values[v]
 	}

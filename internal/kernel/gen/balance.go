@@ -53,7 +53,7 @@ func eachBundle(a *asm, weighted, stream bool) {
 	a.loop(bundle, count, 1, func() {
 		sums := octet(a.zeros(2))
 		a.loop(arc, a.clone(at(start, bundle, 1)), bundleRows, func() {
-			indices := operand.Mem{Base: tails, Index: arc, Scale: 4}
+			indices := at32(tails, arc, 0)
 			if stream {
 				a.PREFETCHNTA(indices.Offset(4 * arcsAhead))
 			}

@@ -37,7 +37,7 @@ func dealRows(a *asm, weighted bool) {
 		a.SHLQ(operand.U8(32), tail)
 		a.loop(k, a.clone(at(start, row, 1)), 1, func() {
 			word, place := a.GP64(), a.GP64()
-			a.MOVL(operand.Mem{Base: col, Index: k, Scale: 4}, word.As32())
+			a.MOVL(at32(col, k, 0), word.As32())
 			a.SHRXQ(shift, word, place)
 			a.ORQ(tail, word)
 			a.INCQ(at(next, place, 0))

@@ -20,7 +20,7 @@ func init() {
 // widen returns a new vector read from float32s.
 func (a *asm) widen(base, index reg.Register) reg.VecVirtual {
 	v := a.vector()
-	a.VCVTPS2PD(operand.Mem{Base: base, Index: index, Scale: 4}, v)
+	a.VCVTPS2PD(at32(base, index, 0), v)
 	return v
 }
 
@@ -33,7 +33,7 @@ func (a *asm) narrow(v reg.VecVirtual, base, index reg.Register) {
 		half = a.XMM()
 		a.VCVTPD2PSY(v, half)
 	}
-	a.VMOVUPS(half, operand.Mem{Base: base, Index: index, Scale: 4})
+	a.VMOVUPS(half, at32(base, index, 0))
 }
 
 // recordStep fills in the summary in the order of package kernel's constants.
