@@ -54,14 +54,17 @@ func TestRealImagesWithStrays(t *testing.T) {
 	skipWhenShort(t)
 	pixels, _, err := dataset.USPS(dataset.DigitCount)
 	testkit.Check(t, err)
-	near := testkit.Must(graph.Nearest(t.Context(), pixels, 15, nil))(t)
-	clean := lists(near.Graph.Len(), func(v int) []int { return near.Graph.AppendOut(nil, v) })
-	for share, leastScale := range map[float64]float64{0.05: 0.98, 0.2: 0.95} {
-		m := recoverLists(t, synth.Rewire(clean, share, 2), nil)
+	for _, c := range []struct {
+		k                 int
+		share, leastScale float64
+	}{{15, 0.05, 0.98}, {15, 0.2, 0.95}, {5, 0.03, 0.9}, {8, 0.2, 0.8}} {
+		near := testkit.Must(graph.Nearest(t.Context(), pixels, c.k, nil))(t)
+		clean := lists(near.Graph.Len(), func(v int) []int { return near.Graph.AppendOut(nil, v) })
+		m := recoverLists(t, synth.Rewire(clean, c.share, 2), nil)
 		scale := rankstat.Spearman(m.Scale(), near.Radii)
-		t.Logf("%.0f%% rewired: %d axes, Spearman %.3f; %v", 100*share, m.Coords().RawMatrix().Cols, scale, m.Fit())
-		if scale < leastScale {
-			t.Errorf("want a Spearman of %v", leastScale)
+		t.Logf("lists of %d, %.0f%% rewired: %d axes, Spearman %.3f; %v", c.k, 100*c.share, m.Coords().RawMatrix().Cols, scale, m.Fit())
+		if scale < c.leastScale {
+			t.Errorf("want a Spearman of %v", c.leastScale)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -16,8 +17,15 @@ import (
 
 // An arc is in doubt if its support is under doubtfulShare of what is usual, and
 // doubtfulDeviations standard deviations of a count below it. The second rule
-// spares every arc of a graph in which sound ones often have no support.
+// spares every arc of a graph in which sound ones often have no support. A list
+// of under outliningList arcs is spared too, as a graph of those falls apart at any loss.
 const doubtfulShare, doubtfulDeviations = 1.0 / 3, 1.75
+
+// The mean support for each other neighbour falls with the dimension, whatever the length of the lists.
+// Over searchableShare, up to some 15 dimensions, a search for a detour tells sound arcs from strays,
+// so an arc with neither support nor an opposite is always in doubt. Over foldingShare, up to some 4 dimensions,
+// one stray can fold a layout, so even an arc that a single other stray could support is.
+const searchableShare, foldingShare = 0.2, 0.7
 
 // Under baselessShare of that bound, an arc has practically no support. One with a
 // little is a true arc at the edge of the data, unless strays are many enough to
@@ -33,11 +41,11 @@ const baselessShare, commonDirt, junkShare = 0.25, 0.05, 0.6
 //
 // The ends of a sound arc have neighbours in common. An arc is set aside if it has
 // far fewer than is usual in its weak component, and no short path of well-supported
-// arcs joins its ends. Where strays are very rare, a longer path will do, as short lists
-// need. On a graph in which few arcs have any support, such as a tree, a lattice or a
-// random graph, none is set aside, and a symmetric graph stays symmetric. A vertex that would be
-// cut off keeps its best arc, and so does a cluster unless its arcs to the rest are many
-// and unrelated.
+// arcs joins its ends. A longer path will do if strays would seldom have one, as short lists
+// need. None is set aside from a list of under five, or from a graph in which few arcs have
+// any support, such as a tree, a lattice or a random graph. A symmetric graph stays symmetric.
+// A vertex that would be cut off keeps its best arc, and so does a cluster unless its arcs to
+// the rest are many and unrelated.
 //
 // The result keeps the weights of g, which play no part, and has no loops. The
 // cost is about min(k, 64) operations for each arc, at out-degree k. Of the
@@ -49,20 +57,16 @@ func Trusted(ctx context.Context, g graph.Graph, opt *Options) (*graph.CSR, erro
 	}
 	defer c.team.Close()
 	meter := parallel.NewMeter(c.Progress, "stray arcs", maxScreenings)
-	var dirt float32
-	for range maxScreenings {
-		removed, err := c.screen(dirt)
-		if err != nil {
-			return nil, err
-		}
-		if removed <= heavyDirt {
-			break
-		}
-		dirt = min(dirt+removed, mostDirt)
-		meter.Add(1)
+	stray, err := c.findStrays(meter)
+	if err != nil {
+		return nil, err
+	}
+	trusted := c.weighted.Without(c.team, stray)
+	if err := c.team.Err(); err != nil {
+		return nil, err
 	}
 	meter.Finish()
-	return graph.Compile(c.weighted)
+	return graph.Compile(trusted)
 }
 
 // Once heavyDirt of the arcs are strays, some vouch for one another by chance, so
@@ -72,41 +76,63 @@ func Trusted(ctx context.Context, g graph.Graph, opt *Options) (*graph.CSR, erro
 // hubs, which vouch for nothing.
 const heavyDirt, maxScreenings, doubtPerDirt, mostDirt = 0.03, 3, 4, 0.2
 
-// screen removes the strays from the call's arcs, and returns their share. If earlier
+// findStrays says of each arc whether it is a stray.
+func (c *call) findStrays(meter *parallel.Meter) ([]bool, error) {
+	s, err := c.screen(c.arcs, 0)
+	if err != nil || !slices.Contains(s.stray, true) {
+		return s.stray, err
+	}
+	detours, err := newDetourSearch(s)
+	if err != nil {
+		return nil, err
+	}
+	found := detours.review()
+	var dirt float32
+	for pass := 1; pass < maxScreenings && found > dirt+heavyDirt; pass++ {
+		meter.Add(1)
+		dirt = found
+		next, err := c.screen(c.arcs.Without(c.team, s.stray), min(dirt, mostDirt))
+		if err != nil {
+			return nil, err
+		}
+		for _, a := range next.marked() {
+			arc, _ := c.arcs.Find(int(a.tail), int(a.head))
+			s.stray[arc] = true
+		}
+		found = detours.review()
+	}
+	c.arcs.KeepSymmetric(s.stray) // One lost direction would make the walk's scales vary.
+	return s.stray, nil
+}
+
+// screen marks the arcs that have too little support and no short detour. If earlier
 // passes found any dirt, every list is taken to hold some.
-func (c *call) screen(dirt float32) (removed float32, err error) {
-	n, arcs := c.arcs.Len(), len(c.arcs.Col)
+func (c *call) screen(arcs *sparse.Matrix, dirt float32) (*screening, error) {
+	n := arcs.Len()
 	s := &screening{
-		call: c, dirt: dirt, inDegree: inDegrees(c.arcs), length: make([]float32, n), support: pages.Make[float32](arcs),
-		stray: make([]bool, arcs), dirty: make([]bool, n), junk: make([]bool, n),
+		team: c.team, arcs: arcs, dirt: dirt, inDegree: inDegrees(arcs), length: make([]float32, n), support: pages.Make[float32](len(arcs.Col)),
+		stray: make([]bool, len(arcs.Col)), dirty: make([]bool, n), junk: make([]bool, n), foldable: make([]bool, n),
 	}
 	if err := s.measureSupport(); err != nil || !s.markDoubtful() {
-		return 0, err
+		return s, cmp.Or(err, c.team.Err())
 	}
-	if err := s.acquitByDetour(); err != nil || !slices.Contains(s.stray, true) {
-		return 0, err
-	}
-	if err := s.acquitByLongDetour(); err != nil {
-		return 0, err
-	}
-	s.reconnect()
-	s.arcs.KeepSymmetric(s.stray) // One lost direction would make the walk's scales vary.
-	if err := c.team.Err(); err != nil {
-		return 0, err
-	}
+	return s, s.acquitByDetour()
+}
+
+// markedShare returns the share of the arcs that are marked, with hubs discounted.
+func (s *screening) markedShare() float32 {
 	var marked, all float64
 	for v, length := range s.length {
 		_, part := s.countMarked(v)
 		marked, all = marked+float64(part), all+float64(length)
 	}
-	c.weighted = c.weighted.Without(c.team, s.stray)
-	c.arcs = c.weighted.Pattern()
-	return float32(marked / all), c.team.Err()
+	return float32(marked / all)
 }
 
 // A screening is one pass over the arcs.
 type screening struct {
-	*call
+	team     *parallel.Team
+	arcs     *sparse.Matrix
 	dirt     float32 // the share of the arcs that earlier passes set aside
 	inDegree []int32
 	length   []float32 // of each list, with its hubs discounted
@@ -114,6 +140,8 @@ type screening struct {
 	stray    []bool
 	// For each vertex, whether its list is likely to hold strays, and to hold nothing else.
 	dirty, junk []bool
+	// For each vertex, whether its component has so few dimensions that one stray could fold it.
+	foldable []bool
 }
 
 func (s *screening) measureSupport() error {
@@ -137,14 +165,19 @@ func (s *screening) markDoubtful() bool {
 }
 
 func (s *screening) markComponent(team *parallel.Team, members []int32) {
-	share := s.usualShare(members)
+	share, mean := s.usualShare(members)
 	doubtful := func(v int32) float32 {
+		if s.arcs.Degree(int(v)) < outliningList {
+			return 0
+		}
 		usual := share * float64(max(s.length[v]-1, 0))
-		return float32(min(doubtfulShare*usual, usual-doubtfulDeviations*math.Sqrt(usual)))
+		// Each other neighbour has two chances to be a witness, so the count is binomial.
+		deviation := math.Sqrt(usual * max(1-share/2, 0))
+		return float32(min(doubtfulShare*usual, usual-doubtfulDeviations*deviation))
 	}
-	mark := func(v int32, leastSupport float32) {
+	mark := func(v int32, bound float32) {
 		for arc := s.arcs.Start[v]; arc < s.arcs.Start[v+1]; arc++ {
-			s.stray[arc] = s.support[arc] < leastSupport
+			s.stray[arc] = s.support[arc] < bound
 		}
 	}
 	dirtyLists := team.Sum(len(members), vertexGrain, func(lo, hi int) (count float64) {
@@ -160,15 +193,35 @@ func (s *screening) markComponent(team *parallel.Team, members []int32) {
 	widespread := s.dirt > 0 || dirtyLists > commonDirt*float64(len(members))
 	team.For(len(members), vertexGrain, func(_, lo, hi int) {
 		for _, v := range members[lo:hi] {
-			s.dirty[v] = s.dirty[v] || widespread
+			s.dirty[v], s.foldable[v] = s.dirty[v] || widespread, mean > foldingShare
 			switch {
 			case s.junk[v]:
 				mark(v, math.MaxFloat32)
 			case s.dirty[v]:
 				mark(v, (1+doubtPerDirt*s.dirt)*doubtful(v))
 			}
+			switch {
+			case s.arcs.Degree(int(v)) < outliningList:
+			case s.foldable[v] && s.dirty[v]:
+				s.markOneWay(int(v), pairSupport)
+			case mean > searchableShare:
+				s.markOneWay(int(v), 0)
+			}
 		}
 	})
+}
+
+// pairSupport is the most that two strays give each other, if they share one end and their others are neighbours.
+const pairSupport = 2
+
+// markOneWay marks the arcs of v that have no opposite, and at most so much support.
+func (s *screening) markOneWay(v int, most float32) {
+	for arc := s.arcs.Start[v]; arc < s.arcs.Start[v+1]; arc++ {
+		if !s.stray[arc] && s.support[arc] <= most {
+			_, mutual := s.arcs.Find(int(s.arcs.Col[arc]), v)
+			s.stray[arc] = !mutual
+		}
+	}
 }
 
 func (s *screening) discount(v, arc int) float32 {
@@ -185,9 +238,9 @@ func (s *screening) countMarked(v int) (count int, length float32) {
 	return count, length
 }
 
-// usualShare returns the median support of an arc for each other neighbour of its tail, in
+// usualShare returns the median and mean support of an arc for each other neighbour of its tail, in
 // a sample of the members' lists. Arcs to hubs count for less, as they may be the majority.
-func (s *screening) usualShare(members []int32) float64 {
+func (s *screening) usualShare(members []int32) (median, mean float64) {
 	var shares, weights []float64
 	for i := 0; i < len(members); i += 1 + len(members)/sampleSize {
 		if v := int(members[i]); s.length[v] > 1 {
@@ -196,10 +249,10 @@ func (s *screening) usualShare(members []int32) float64 {
 		}
 	}
 	if len(shares) == 0 {
-		return 0
+		return 0, 0
 	}
 	stat.SortWeighted(shares, weights)
-	return stat.Quantile(0.5, stat.Empirical, shares, weights)
+	return stat.Quantile(0.5, stat.Empirical, shares, weights), stat.Mean(shares, weights)
 }
 
 // acquitByDetour clears each marked arc whose ends are within two unmarked arcs

@@ -18,20 +18,26 @@ type link struct {
 }
 
 // reconnect clears marked arcs until the pieces that they joined are joined
-// again, as in Kruskal's algorithm. It takes those of sound lists first, and of
-// these the best supported. One arc between two pieces makes no shortcut.
+// again, as in Kruskal's algorithm. It takes the given bridges first, then the arcs of sound
+// lists, and of these the best supported. One arc between two pieces makes no shortcut.
 //
 // A piece larger than a list is a cluster, with a geometry of its own. Two
-// clusters are joined only by a bridge: arcs that vouch for one another, or the
+// clusters are joined only by a bridge: a given one, arcs that vouch for one another, or the
 // only one that there is. Unrelated arcs say nothing of where a cluster lies.
-func (s *screening) reconnect() {
+func (s *screening) reconnect(bridges []suspect) {
 	label, count := s.arcs.Without(s.team, s.stray).WeakComponents(s.team)
 	var links []link
 	pieces := newUnion(label, count)
+	for _, a := range bridges {
+		if from, to := pieces.find(label[a.tail]), pieces.find(label[a.head]); from != to {
+			pieces.join(from, to)
+			s.stray[a.arc] = false
+		}
+	}
 	for v, piece := range label {
 		for arc := s.arcs.Start[v]; arc < s.arcs.Start[v+1]; arc++ {
 			u := int(s.arcs.Col[arc])
-			if !s.stray[arc] || label[u] == piece {
+			if !s.stray[arc] || pieces.find(label[u]) == pieces.find(piece) {
 				continue
 			}
 			_, mutual := s.arcs.Find(u, v)

@@ -85,12 +85,8 @@ func Bit(b bool) int {
 	return 0
 }
 
-// KeepSymmetric clears the mark of each arc whose opposite is not marked, if nearly every arc
-// of m has an opposite. Without the marked arcs, m is then no less symmetric.
-func (m *Matrix) KeepSymmetric(marked []bool) {
-	if !slices.Contains(marked, true) {
-		return
-	}
+// IsNearlySymmetric reports whether nearly every arc has an opposite, in a sample of the rows.
+func (m *Matrix) IsNearlySymmetric() bool {
 	const sampledRows, nearlyAll = 1024, 0.95
 	var sampled, mutual int
 	for v := 0; v < m.Len(); v += 1 + m.Len()/sampledRows {
@@ -99,7 +95,16 @@ func (m *Matrix) KeepSymmetric(marked []bool) {
 			sampled, mutual = sampled+1, mutual+Bit(found)
 		}
 	}
-	for v := 0; v < m.Len() && float64(mutual) >= nearlyAll*float64(sampled); v++ {
+	return float64(mutual) >= nearlyAll*float64(sampled)
+}
+
+// KeepSymmetric clears the mark of each arc whose opposite is not marked, if m is nearly
+// symmetric. Without the marked arcs, it is then no less so.
+func (m *Matrix) KeepSymmetric(marked []bool) {
+	if !slices.Contains(marked, true) || !m.IsNearlySymmetric() {
+		return
+	}
+	for v := range m.Len() {
 		for arc := m.Start[v]; arc < m.Start[v+1]; arc++ {
 			if marked[arc] {
 				opposite, found := m.Find(int(m.Col[arc]), v)
