@@ -82,19 +82,37 @@ func TestShortListsAreNotTakenForStrays(t *testing.T) {
 	} {
 		m := testkit.Must(latentgraph.Recover(t.Context(), c.graph, nil))(t)
 		largest := testkit.Must(graph.WeakComponents(c.graph))(t).Largest()
-		pick := func(rows *mat.Dense) *mat.Dense {
-			picked := mat.NewDense(len(largest), rows.RawMatrix().Cols, nil)
-			for i, v := range largest {
-				picked.SetRow(i, rows.RawRowView(v))
-			}
-			return picked
-		}
-		residual := testkit.Must(mds.Procrustes(pick(c.points), pick(m.Coords()), nil))(t).Residual
+		residual := testkit.Must(mds.Procrustes(rows(c.points, largest), rows(m.Coords(), largest), nil))(t).Residual
 		if residual > 0.1 || m.Fit().Strays > 15 {
 			t.Errorf("%s: the error is %.3f; %v", c.name, residual, m.Fit())
 		}
 		if scale := m.Scale(); m.Fit().Symmetric && slices.ContainsFunc(largest, func(v int) bool { return scale[v] != scale[largest[0]] }) {
 			t.Errorf("%s: the scale is not constant", c.name)
+		}
+	}
+}
+
+// TestAccuracyWithShortDirtyLists logs the table in docs/recovery.md.
+func TestAccuracyWithShortDirtyLists(t *testing.T) {
+	skipWhenShort(t)
+	for _, c := range []struct {
+		dim, k int
+		share  float64
+	}{{2, 6, 0.01}, {2, 6, 0.05}, {3, 5, 0.01}, {3, 5, 0.05}} {
+		var errs []float64
+		for draw := range cmp.Or(*draws, 2) {
+			seed := uint64(800 + draw)
+			points := synth.Cube(3000, c.dim, seed)
+			clean := rankedLists(t, points, c.k)
+			// Nothing shows where a piece lies that only strays join to the rest.
+			largest := testkit.Must(graph.WeakComponents(testkit.Must(graph.FromLists(clean))(t)))(t).Largest()
+			coords := recoverLists(t, synth.Rewire(clean, c.share, seed), nil).Coords()
+			errs = append(errs, testkit.Must(mds.Procrustes(rows(points, largest), rows(coords, largest), nil))(t).Residual)
+		}
+		mean := stat.Mean(errs, nil)
+		t.Logf("%+v: mean %.3f, worst %.3f", c, mean, slices.Max(errs))
+		if mean > 0.15 {
+			t.Errorf("%+v: the error is %.3f", c, mean)
 		}
 	}
 }
@@ -150,6 +168,22 @@ func TestTheSearchEndsAtTheTrueAxes(t *testing.T) {
 				t.Errorf("the error is %.3f", e)
 			}
 		})
+	}
+}
+
+// A rough layout in many axes would remember the held-out arcs if it saw them, and no refinement could match its score.
+func TestManyAxesAreRefined(t *testing.T) {
+	skipWhenShort(t)
+	points := synth.Cube(3000, 10, 67)
+	long := rankedLists(t, points, 30)
+	found := func(opt *latentgraph.Options) (count int) {
+		for v, list := range rankedLists(t, recoverLists(t, synth.Miss(long, 0, 8, 1), opt).Coords(), 30) {
+			count += len(slices.DeleteFunc(list, func(u int) bool { return !slices.Contains(long[v], u) }))
+		}
+		return count
+	}
+	if refined, rough := found(nil), found(&latentgraph.Options{NoRefine: true, Axes: 16}); float64(refined) < 1.1*float64(rough) {
+		t.Errorf("the layout keeps %d of the true neighbours, and a rough one %d", refined, rough)
 	}
 }
 

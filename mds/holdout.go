@@ -71,6 +71,29 @@ func newHoldout(arcs *sparse.Matrix, seed uint64) *holdout {
 	return h
 }
 
+// visible returns the arcs that are not held out, and those that they need to stay connected.
+func (h *holdout) visible(team *parallel.Team) *sparse.Matrix {
+	arcs, heldOut := h.graph, make([]bool, len(h.graph.Col))
+	mark := func(keep func(v int, u int32) bool) {
+		team.For(arcs.Len(), rowGrain, func(_, lo, hi int) {
+			for v := lo; v < hi; v++ {
+				for arc := arcs.Start[v]; arc < arcs.Start[v+1] && h.role[v] != 0; arc++ {
+					u := arcs.Col[arc]
+					heldOut[arc] = h.role[v].HoldsOut(h.role[u]) && !keep(v, u)
+				}
+			}
+		})
+	}
+	mark(func(int, int32) bool { return false })
+	visible := arcs.Without(team, heldOut)
+	piece, count := visible.WeakComponents(team)
+	if count == 1 {
+		return visible
+	}
+	mark(func(v int, u int32) bool { return piece[v] != piece[u] })
+	return arcs.Without(team, heldOut)
+}
+
 // A score says how well a layout predicts the held-out arcs.
 type score struct {
 	hits  []float64 // how many of each probe's hidden neighbours it finds

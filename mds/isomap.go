@@ -102,6 +102,7 @@ type part struct {
 	team    *parallel.Team
 	options Options // for the calls that it makes
 	trusted *sparse.Matrix
+	visible *sparse.Matrix // the trusted arcs that its rough layouts see
 	scale   []float64
 	// landmarks is the number that its share of landmarkDistances allows.
 	landmarks  int
@@ -138,6 +139,7 @@ func (a *assembly) part(task components.Task) *part {
 		team: task.Team, options: a.Options, trusted: a.Arcs(task.Team, a.trusted, task.Component),
 		scale: sparse.Pick(a.scale, a.Members[task.Component]), landmarks: landmarkDistances / len(a.scale),
 	}
+	p.visible = p.trusted
 	p.options.Workers, p.options.Progress = task.Team.Size(), nil
 	a.parts[task.Component] = p
 	return p
@@ -153,7 +155,7 @@ func (p *part) isomap(ctx context.Context, axes, atOnce int) (*mat.Dense, error)
 		count := max(p.landmarks, baseLandmarks+landmarksPerAxis*min(max(axes, atOnce-1), MaxRefinedAxes), atOnce+1)
 		o := p.options
 		o.Progress = func(_ string, fraction float64) { p.roughMeter.Reach(fraction) }
-		scaling, err := scaleGeodesics(ctx, p.trusted, p.scale, count, atOnce, o)
+		scaling, err := scaleGeodesics(ctx, p.visible, p.scale, count, atOnce, o)
 		if err != nil {
 			return nil, err
 		}

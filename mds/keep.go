@@ -24,7 +24,7 @@ const (
 	// A layout that predicts exactShare of the arcs is the geometry itself.
 	exactShare = 0.85
 	// Crumpling alone lets a layout predict up to crumpleGain more of them.
-	crumpleGain = 0.025
+	crumpleGain = 0.07
 	// Radii follow the noise in the arcs once sharpMissed of them are missed.
 	sharpMissed = 0.07
 	// A rough layout blurs the boundary of a ball by about roughAllowance radii.
@@ -44,7 +44,9 @@ func (s *selection) finish(rough, best candidate) error {
 	}
 	dim := localDimension(s.team, coords, len(s.trusted.Col)/s.trusted.Len())
 	flat := dim > float64(s.axes)-0.5
-	if !(disagreement <= mostDisagreement) {
+	// A layout with axes to spare is no projection. If it predicts better, the scales are at fault.
+	vindicated := !flat && gain(rough.score, best.score) >= clearGain
+	if math.IsNaN(disagreement) || disagreement > mostDisagreement && !vindicated {
 		return nil
 	}
 	s.review()

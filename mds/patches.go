@@ -53,12 +53,12 @@ type patchwork struct {
 // It returns nil if the part is too small for that, or if a patch meets the
 // others at a single point and could turn about it.
 func (p *part) alignPatches(ctx context.Context, axes, balls int) (*mat.Dense, error) {
-	n := p.trusted.Len()
-	size := balls * max(len(p.trusted.Col)/n, n/mostBalls, 1)
+	n := p.visible.Len()
+	size := balls * max(len(p.visible.Col)/n, n/mostBalls, 1)
 	if 2*size > n {
 		return nil, nil
 	}
-	w := patchwork{p, p.trusted.Undirected(p.team), mat.NewDense(n, axes, nil), make([]bool, n), slices.Repeat([]int32{-1}, n)}
+	w := patchwork{p, p.visible.Undirected(p.team), mat.NewDense(n, axes, nil), make([]bool, n), slices.Repeat([]int32{-1}, n)}
 	order := w.grow(0, n)
 	w.release(order)
 	for _, v := range order {
@@ -66,7 +66,7 @@ func (p *part) alignPatches(ctx context.Context, axes, balls int) (*mat.Dense, e
 			continue
 		}
 		patch := w.grow(v, size)
-		local, err := scaleGeodesics(ctx, p.trusted.SubgraphByTable(p.team, patch, w.position), sparse.Pick(p.scale, patch), patchLandmarks, axes, p.options)
+		local, err := scaleGeodesics(ctx, p.visible.SubgraphByTable(p.team, patch, w.position), sparse.Pick(p.scale, patch), patchLandmarks, axes, p.options)
 		if err != nil || !w.attach(patch, local.Coords) {
 			return nil, err
 		}

@@ -36,8 +36,7 @@ const (
 	fewAxes = 8
 	// Over foldedShare of foreign predictions is more than sampling explains. Up to
 	// coherentShare, a layout is still right nearly everywhere.
-	// From incoherentShare on, it is right nowhere.
-	foldedShare, coherentShare, incoherentShare = 0.004, 0.05, 0.4
+	foldedShare, coherentShare = 0.004, 0.05
 	// Past noisyMissed of the arcs missed at their own boundaries, the graph is
 	// noisy or needs far more axes, and no other start will mend that.
 	noisyMissed = 0.12
@@ -84,18 +83,27 @@ type candidate struct {
 	score
 }
 
-// choose sets the part's layout.
-func (s *selection) choose(ctx context.Context) error {
-	if s.holdout == nil || s.holdout.arcs < leastTested || s.axes > MaxRefinedAxes {
-		var err error
-		s.coords, err = s.isomap(ctx, s.axes, s.axes)
-		return err
+// choose sets the part's layout. A rough one that stays is made again from all the arcs.
+func (s *selection) choose(ctx context.Context) (err error) {
+	if s.holdout != nil && s.holdout.arcs >= leastTested && s.axes <= MaxRefinedAxes {
+		if err := s.refine(ctx); err != nil || s.refinedCoords {
+			return err
+		}
 	}
+	if s.visible != s.trusted {
+		s.visible, s.rough = s.trusted, nil
+	}
+	s.coords, err = s.isomap(ctx, s.axes, s.axes)
+	return err
+}
+
+// refine chooses the axes, and sets the layout if a refinement is worth keeping.
+func (s *selection) refine(ctx context.Context) error {
 	rough, err := s.chooseRough(ctx)
 	if err != nil {
 		return err
 	}
-	s.coords, s.heldOut, s.tested = rough.Coords, rough.share, int(s.holdout.arcs)
+	s.heldOut, s.tested = rough.share, int(s.holdout.arcs)
 	if rough.share < uselessShare {
 		return nil
 	}
@@ -115,11 +123,10 @@ func (s *selection) choose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.coords, s.heldOut = rough.Coords, rough.share
-	// Where arcs are noisy no layout predicts them much better than another, and the
-	// rough one has seen them. So a coherent refinement need not be ahead of it,
-	// unless lists are so short that a vertex has more unknowns than arcs.
-	if gain(rough.score, best.score) < clearGain && (best.foreign > coherentShare || !s.determines(s.axes)) {
+	s.heldOut = rough.share
+	// The refinement explains the visible arcs better, so it wins a tie. Where arcs are noisy or tied, a
+	// coherent one need not even do that, unless lists are so short that a vertex has more unknowns than arcs.
+	if gain(best.score, rough.score) >= clearGain && (best.foreign > coherentShare || !s.determines(s.axes)) {
 		return nil
 	}
 	return s.finish(rough, best)
@@ -138,6 +145,11 @@ func (s *selection) startSolver(start *mat.Dense) (err error) {
 
 // roughCandidate scores so many axes of the rough layout.
 func (s *selection) roughCandidate(ctx context.Context, axes int) (candidate, error) {
+	// Beyond the plane a layout has room to remember single arcs, and would seem to predict them.
+	// In the plane it has none, and short lists need every arc to hold its shape.
+	if axes > 2 && s.visible == s.trusted {
+		s.visible, s.rough = s.holdout.visible(s.team), nil
+	}
 	// The first rough layout has one step of spare axes, and a second all of them.
 	atOnce := s.search.next(axes)
 	if s.rough != nil {
@@ -170,7 +182,7 @@ func (s *selection) chooseRough(ctx context.Context) (candidate, error) {
 		}
 		if gain(best.score, wider.score) >= clearGain {
 			best, s.axes = wider, axes
-		} else if wider.share < uselessShare || best.foreign < incoherentShare {
+		} else if wider.share < uselessShare || best.foreign <= coherentShare {
 			break
 		}
 	}
@@ -258,8 +270,8 @@ func (s *selection) addAxes(ctx context.Context, rough, best candidate) (_, _ ca
 			s.moreAxes = true
 			break
 		}
-		// Axes that the arcs cannot fix stay much as in the rough layout, which has seen the held-out
-		// arcs. If that is good already they always seem to help, so the spectrum decides.
+		// Axes that the arcs cannot fix give a loose graph room to unfold its own noise. If
+		// the rough layout is good already they always seem to help, so the spectrum decides.
 		if !s.determines(axes) && rough.share >= ampleShare && s.spectrum[s.axes-1] >= flatSpectrum {
 			break
 		}

@@ -24,7 +24,16 @@ const (
 	Hidden
 )
 
-func (s *Solver) heldOut(v int, u int32) bool { return s.role[v]|s.role[u] == Probe|Hidden }
+// HoldsOut reports whether the pair of two vertices with these roles is held out.
+func (r Role) HoldsOut(other Role) bool { return r|other == Probe|Hidden }
+
+func (s *Solver) heldOut(v int, u int32) bool { return s.role[v].HoldsOut(s.role[u]) }
+
+// release lets the held-out pairs join the fit.
+func (s *Solver) release() {
+	clear(s.role)
+	s.released = true
+}
 
 // sortByRank puts each row in the falling order of its weights, if there are any, and
 // replaces them by ranks, which ties share.
@@ -82,6 +91,8 @@ func (s *Solver) reviewArcs(w *scratch, v int, radius float32, impostors []entry
 	if strays > 0 {
 		radius = max(radius, impostors[min(strays, len(impostors))-1].dist())
 	}
+	// In many axes a rough layout makes many strays look short, and has room to pull them shorter.
+	takesBack := s.released || !s.schedule.manyAxes()
 	for i, u := range s.arcs.Row(v) {
 		switch length := w.dist[i] / radius; {
 		case s.role[v] != 0 && s.heldOut(v, u):
@@ -89,7 +100,7 @@ func (s *Solver) reviewArcs(w *scratch, v int, radius float32, impostors []entry
 				w.heldOutLengths = append(w.heldOutLengths, length)
 			}
 		case s.asideLength == 0: // No held-out arcs have been measured yet.
-		case stray[i] && length < s.backLength, !stray[i] && length > s.asideLength:
+		case stray[i] && takesBack && length < s.backLength, !stray[i] && length > s.asideLength:
 			stray[i], changed = !stray[i], true
 		}
 	}

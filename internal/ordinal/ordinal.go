@@ -54,6 +54,7 @@ type Solver struct {
 	both      *sparse.Matrix // the trusted arcs in both directions, along which impostors are sought
 	untrusted []bool         // for each arc, whether a fit starts with it set aside
 	role      []Role
+	released  bool           // whether the held-out pairs have joined the fit
 	impostors *sparse.Matrix // room for each vertex's nearest impostors
 	found     []int32        // how much of that room is filled
 	searches  int            // the number of searches for impostors so far
@@ -153,7 +154,7 @@ func (s *Solver) Fit(start *mat.Dense, hold float64, meter *parallel.Meter) (*La
 func (s *Solver) Finish(fitted *Layout, meter *parallel.Meter) (*Layout, error) {
 	s.state = fitted.state
 	s.adopt()
-	clear(s.role)
+	s.release()
 	s.schedule.allow(manyAxesFinish)
 	return s.iterate(meter, 1)
 }
@@ -166,7 +167,7 @@ func (s *Solver) Adjust(start *mat.Dense, meter *parallel.Meter) (*Layout, error
 	if err := s.rebuild(true); err != nil {
 		return nil, err
 	}
-	clear(s.role)
+	s.release()
 	s.schedule.round, s.schedule.last = searchRounds, outcome{} // The search above was enough.
 	s.prior = newProximalPrior(s)
 	return s.iterate(meter, 0)
