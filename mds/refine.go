@@ -45,7 +45,7 @@ type RefineOptions struct {
 //   - Axes are dropped while that does no harm, and added while they help.
 //   - If the layout is folded, other starts are tried, and the best is kept.
 //   - An arc far longer than the held-out ones is set aside, and any other is trusted.
-//   - The refinement is kept only if it predicts better than its start, or if
+//   - The refinement is kept if it predicts no worse than its start, or if
 //     nearly all that it predicts lies within two hops.
 //
 // The largest weak component chooses the number of axes for all. Time and memory
