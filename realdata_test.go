@@ -57,7 +57,7 @@ func TestRealImagesWithStrays(t *testing.T) {
 	for _, c := range []struct {
 		k                 int
 		share, leastScale float64
-	}{{15, 0.05, 0.98}, {15, 0.2, 0.95}, {5, 0.03, 0.9}, {8, 0.2, 0.8}} {
+	}{{15, 0.05, 0.98}, {15, 0.2, 0.95}, {8, 0.2, 0.8}, {5, 0.03, 0.9}, {4, 0.01, 0.9}} {
 		near := testkit.Must(graph.Nearest(t.Context(), pixels, c.k, nil))(t)
 		clean := lists(near.Graph.Len(), func(v int) []int { return near.Graph.AppendOut(nil, v) })
 		m := recoverLists(t, synth.Rewire(clean, c.share, 2), nil)

@@ -255,8 +255,11 @@ func TestAmazonDVDs(t *testing.T) {
 	testkit.Check(t, err)
 	merged, _, err := estimate.MergeCopies(t.Context(), renumbered, nil)
 	testkit.Check(t, err)
-	walk := testkit.Must(estimate.Density(t.Context(), testkit.Must(estimate.Trusted(t.Context(), merged, nil))(t), 10, nil))(t)
 	strays := m.StrayArcs()
+	trusted := lists(merged.Len(), func(i int) []int {
+		return slices.DeleteFunc(merged.AppendOut(nil, i), func(j int) bool { return strays.Weight(vertices[i], vertices[j]) > 0 })
+	})
+	walk := testkit.Must(estimate.Density(t.Context(), testkit.Must(graph.FromLists(trusted))(t), 10, nil))(t)
 	for _, i := range testkit.Must(graph.WeakComponents(renumbered))(t).Largest() {
 		if 2*strays.OutDegree(vertices[i]) > renumbered.OutDegree(i) {
 			continue // A vertex that has lost most of its list takes the scale of those that list it.

@@ -17,8 +17,8 @@ import (
 
 // An arc is in doubt if its support is under doubtfulShare of what is usual, and
 // doubtfulDeviations standard deviations of a count below it. The second rule
-// spares every arc of a graph in which sound ones often have no support. A list
-// of under outliningList arcs is spared too, as a graph of those falls apart at any loss.
+// spares every arc of a graph in which sound ones often have no support. It does
+// not apply to a list of under outliningList arcs, whose support is too small a count.
 const doubtfulShare, doubtfulDeviations = 1.0 / 3, 1.75
 
 // The mean support for each other neighbour falls with the dimension, whatever the length of the lists.
@@ -26,6 +26,9 @@ const doubtfulShare, doubtfulDeviations = 1.0 / 3, 1.75
 // so an arc with neither support nor an opposite is always in doubt. Over foldingShare, up to some 4 dimensions,
 // one stray can fold a layout, so even an arc that a single other stray could support is.
 const searchableShare, foldingShare = 0.2, 0.7
+
+// A graph of lists shorter than shortestScreened falls apart at any loss, so those are left whole.
+const shortestScreened = 4
 
 // Under baselessShare of that bound, an arc has practically no support. One with a
 // little is a true arc at the edge of the data, unless strays are many enough to
@@ -42,7 +45,7 @@ const baselessShare, commonDirt, junkShare = 0.25, 0.05, 0.6
 // The ends of a sound arc have neighbours in common. An arc is set aside if it has
 // far fewer than is usual in its weak component, and no short path of well-supported
 // arcs joins its ends. A longer path will do if strays would seldom have one, as short lists
-// need. None is set aside from a list of under five, or from a graph in which few arcs have
+// need. None is set aside from a list of under four, or from a graph in which few arcs have
 // any support, such as a tree, a lattice or a random graph. A symmetric graph stays symmetric.
 // A vertex that would be cut off keeps its best arc, and so does a cluster unless its arcs to
 // the rest are many and unrelated.
@@ -201,8 +204,8 @@ func (s *screening) markComponent(team *parallel.Team, members []int32) {
 				mark(v, (1+doubtPerDirt*s.dirt)*doubtful(v))
 			}
 			switch {
-			case s.arcs.Degree(int(v)) < outliningList:
-			case s.foldable[v] && s.dirty[v]:
+			case s.arcs.Degree(int(v)) < shortestScreened:
+			case s.foldable[v] && s.dirty[v] && doubtful(v) > 0:
 				s.markOneWay(int(v), pairSupport)
 			case mean > searchableShare:
 				s.markOneWay(int(v), 0)
