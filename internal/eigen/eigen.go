@@ -12,8 +12,9 @@
 // the same ratio (Mx)ᵢ/xᵢ at every vertex (plateau.go). That ratio is the plateau's level,
 // and a dense band of eigenvalues ends there.
 //
-// Every iterative result is checked against the operator itself. The tuned numbers
-// are in tuning.go.
+// A result of Lanczos alone is checked against the operator itself (verify.go). LOBPCG measures
+// its residuals with the operator's factors. Pairs that Lanczos found before it took over are
+// accepted on their estimated residuals. The tuned numbers are in tuning.go.
 package eigen
 
 import (
@@ -68,8 +69,8 @@ type Options struct {
 	// Tolerance bounds each residual: ‖Mx − λx‖ ≤ Tolerance·|λ|, or
 	// ResidualFloor·‖M‖ if that is more.
 	Tolerance float64
-	// MaxIterations bounds the number of steps of all methods together; the
-	// default is 10,000 + 100k.
+	// MaxIterations bounds the number of steps of Lanczos and LOBPCG together, without
+	// the short runs that prepare a handover. The default is 10,000 + 100k.
 	MaxIterations int
 	// Seed chooses the starting vectors.
 	Seed uint64

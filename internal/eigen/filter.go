@@ -35,8 +35,9 @@ func (identity) residualBound(_, residual float64) float64 { return residual }
 
 // firstFilter returns the polynomial to start with, or nil if the first step is past or
 // products cost too much for one to pay. That step's coefficients estimate the mean and
-// the variance of the eigenvalues. The polynomial damps those within one standard deviation,
-// or up to the hubs' if that is more. The wanted ones lie beyond, unless the operator is
+// the variance of the eigenvalues. The polynomial damps those within one standard deviation
+// of the mean. If they rank by magnitude, it damps every magnitude up to their root mean square, or up to
+// that of the hubs' eigenvalues if that is more. The wanted ones lie beyond, unless the operator is
 // nearly of low rank; betterFilter then withdraws it.
 func (s *lanczos) firstFilter() filter {
 	op, isSparse := s.op.(Sparse)

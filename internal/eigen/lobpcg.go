@@ -217,7 +217,7 @@ func (l *lobpcg) goal(j int) float64 {
 func (l *lobpcg) nextResiduals() (w dense.Block, excess float64) {
 	w = l.basis.Slice(l.known(), l.known()+l.size)
 	l.measure(w)
-	// Pairs converge from the first on, and those that have get no W.
+	// Pairs converge from the first on, and each whole block of converged ones gets no W.
 	first := l.firstOpen() / blockSize * blockSize
 	l.active = l.active[:0]
 	for j := first; j < l.size; j++ {

@@ -21,7 +21,7 @@ type part struct {
 	gaps      []gap
 }
 
-// A gap says that so many more lines than one lie between an arc and the one before.
+// A gap says that so many lines without an arc come just before an arc.
 type gap struct{ arc, lines int }
 
 // An arc is one entry of a part. Its weight is 1 if the part has none.

@@ -101,8 +101,9 @@ func ambiguous(line int, fits ...reading) error {
 	return invalidAt(line, "this may be %s", strings.Join(choices, ", or "))
 }
 
-// chooseSeparator returns the sample under the separator with the most support. The
-// earlier wins a tie, since labels hold it less often, unless it would skip an arc.
+// chooseSeparator returns the sample under the separator with the most support. A tie with a
+// comma that has a support of at least 1/2 is an error. The earlier separator wins any other tie,
+// since labels hold it less often, unless it finds no header and keeps fewer rows, and so would skip an arc.
 func (s *sample) chooseSeparator() (best *sample, err error) {
 	if s.opt.Separator != 0 {
 		return s.splitBy(byte(s.opt.Separator)), nil
@@ -117,6 +118,7 @@ func (s *sample) chooseSeparator() (best *sample, err error) {
 		next := s.splitBy(separator)
 		switch support := next.support(rival); {
 		case support == most && rival == ',': // as in "a b 0,5"
+			// The error names a line in the middle of the sample, since the first ones may be titles.
 			return nil, invalidAt(s.top.line+len(best.rows)/2, "the separator may be ',' or %q; set ReadOptions.Separator", separator)
 		case support > most || support == most && best.header.fields == nil && len(next.rows) > len(best.rows):
 			best, most, rival = next, support, separator*byte(sparse.Bit(2*support >= 1))

@@ -39,7 +39,8 @@ func leadingDigits(word uint64) (value uint64, count int) {
 
 // scanWeight reads the unsigned decimal number at text[at:], which a byte that
 // is no part of it must follow. It gives the same bits as strconv.ParseFloat, in
-// a third of the time, but declines numbers of unusual length or size.
+// a third of the time, but declines long fractions and unusual exponents. It stops after
+// eight digits of a whole part or an exponent, so the caller must check that the field ends at end.
 func scanWeight(text []byte, at int) (weight float64, end int, ok bool) {
 	mantissa, count := leadingDigits(load(text, at))
 	end, scale := at+count, 0

@@ -19,7 +19,7 @@ type numbers struct {
 	width  int      // the length of every row, or none if they differ
 
 	lineOf  func(v int) int // nil for a binary array
-	gapLine int             // the first row that follows a skipped line, or 0
+	gapLine int             // in a ragged table, the line of the first row that follows a skipped line, or 0
 
 	team     *parallel.Team // nil for a sample
 	surveyed *survey

@@ -39,7 +39,8 @@ type row struct {
 }
 
 // sample returns the first rows, split by the file's separator, with what its
-// comments declare. Comments before the first row are dropped whenever they pass sampleBytes.
+// comments declare. The text before the first row is released whenever it passes
+// sampleBytes, but the copies of its comments are kept.
 func (in *stream) sample() (*sample, error) {
 	if err := in.checkFormat(); err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ var (
 
 // A splitter cuts rows into fields, as RFC 4180 has them but with any separator
 // and line ending. The separator ' ' stands for any run of spaces and tabs.
-// Unlike encoding/csv it copies nothing and can start at any row.
+// Unlike encoding/csv it can start at any row, and copies only fields that hold an escaped quote.
 type splitter struct {
 	separator   byte
 	stop, blank [256]bool

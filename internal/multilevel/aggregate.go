@@ -76,6 +76,7 @@ func (l *level) isFedByLightVertices(r row, link int) bool {
 	}
 	light, fromLight := l.mul(flow, l.of(lightShare)), 0.0
 	for arc := r.first; arc < r.end; arc += r.stride {
+		// Cell 0 only pads the row.
 		if cell := l.in.Tail[arc]; cell != 0 && l.flowThrough(l.in.vertex(cell)) < light {
 			fromLight += l.value(l.div(l.flow(arc), flow))
 		}

@@ -147,6 +147,7 @@ func (it *iteration) hasConverged() bool {
 		it.gain = max(it.gain, a.DeltaX/a.DeltaF)
 	}
 	it.bound = safetyFactor * it.gain * a.Residual
+	// The reported progress stops short of 1 until the solver has returned.
 	it.Meter.Reach(0.99 * min(1, math.Log(it.bound/initialError)/math.Log(it.Tolerance/initialError)))
 	// A cancelled sweep changes nothing, which must not pass for convergence.
 	return it.bound <= it.Tolerance && l.team.Err() == nil

@@ -86,6 +86,8 @@ func (p *preconditioner) addGrids(springCounts []float32) {
 		p.levels, g = append(p.levels, l), l.grid
 	}
 
+	// The splines are quadratic, so three along each axis reach into a cell. A tap is the offset
+	// of a run of three consecutive nodes, whose last lies 2 beyond it.
 	taps := g.taps()
 	size := 3 * len(taps)
 	p.stencil = kernel.Stencil{First: make([]int32, p.n), Taps: taps, Weights: resize(p.weights, p.n*size), Width: width}

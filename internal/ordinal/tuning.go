@@ -3,6 +3,8 @@ package ordinal
 // The numbers in this file were tuned on neighbour graphs of clouds in 1 to 5
 // dimensions and of images. A length in "radii" is relative to the tail's ball,
 // and a loss in "squared margins" is relative to that of one pair at a boundary.
+// A fit is in "many axes" if it has more than maxSplineDim, and its lists are so short that
+// its final band is at least firstBand. Any other is in "few axes".
 
 // The margin. Its band is the share of a list that lies within the margin on
 // each side of a boundary, which is about the margin times the dimension. A wide
@@ -25,7 +27,7 @@ const (
 	// lattice, and nothing fixes the points. The band then stays at least firstBand.
 	gapLoss = 0.15
 	// Data in many axes is locally of far lower dimension, so its margin is the band over
-	// marginAxes, and not over the number of axes. Beyond that many, ranks do not narrow the band.
+	// marginAxes, and not over the number of axes. Beyond marginAxes, ranks do not narrow the band.
 	marginAxes = 4
 	// Two ranked neighbours should differ in distance by orderMargin of the expected gap.
 	// More would pull lists towards even spacing, which they do not have.
@@ -46,8 +48,9 @@ const (
 	// within these bounds. To be compared with others, roughTolerances suffice.
 	toleranceDegree, leastTolerance, mostTolerance = 0.06, 0.001, 0.004
 	roughTolerances                                = 3
-	// In many axes the shape never settles, as the arcs leave it open, and more
-	// rounds hardly predict better. So these counts end the fit and its finish.
+	// A fit and its finish each take at most mostRounds rounds. In many axes the shape never
+	// settles, as the arcs leave it open, and more rounds hardly predict better. So there the
+	// fit takes at most manyAxesRounds, and its finish manyAxesFinish.
 	mostRounds, manyAxesRounds, manyAxesFinish = 30, 4, 2
 	// A layout that is nearly right is adjusted in adjustRounds rounds. Each ties every
 	// vertex to its last place with adjustStiffness times the stiffness of one pair, which
