@@ -13,7 +13,7 @@ import (
 
 // isSmall reports whether the dense method is the faster, or the Lanczos basis
 // would not fit well inside the space.
-func isSmall(n, k, excluded int) bool { return n-excluded <= max(smallProblem, 2*capacity(k)) }
+func isSmall(n, k, excluded int) bool { return n-excluded <= max(smallProblem, 2*capacity(n, k)) }
 
 // factorize writes the operator out and decomposes it.
 func (p *problem) factorize() (*Result, error) {

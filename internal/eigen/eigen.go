@@ -158,7 +158,7 @@ func Bytes(n, k int) float64 {
 		// The matrix and its reflectors take n² numbers each, and the rotations of QR about 2n².
 		return 8 * float64(n) * (4*float64(n) + float64(k))
 	}
-	return lanczosBytes(n, capacity(k))
+	return lanczosBytes(n, capacity(n, k))
 }
 
 // Sign returns the sign, ±1, of the entry of x that is largest in magnitude.

@@ -12,9 +12,12 @@ import (
 	"github.com/latentgraph/latentgraph/internal/dense"
 )
 
-// capacity returns the most vectors that the search for k eigenpairs holds, beside the
+// capacity returns the most vectors that the search for k eigenpairs of n holds, beside the
 // block that it is about to multiply.
-func capacity(k int) int { return max(k+spareVectors, int(vectorsPerPair*float64(k))) }
+func capacity(n, k int) int {
+	spare := min(max(n/rowsPerSpare, leastSpare), mostSpare)
+	return max(k+spare, int(vectorsPerPair*float64(k)))
+}
 
 // lanczosBytes returns the memory of a basis of so many vectors of length n. The projected
 // problem takes squareMatrices of that side, with its eigenvectors and their factors.
@@ -59,7 +62,7 @@ type scratch struct{ ritz, total, inner, triangle, transform dense.Block }
 func newLanczos(p *problem) *lanczos {
 	s := &lanczos{problem: p, coupling: dense.New(blockSize, blockSize), lowest: math.Inf(1), unit: 1, margin: firstMargin}
 	s.loss.allow(p.Tolerance)
-	s.allocate(capacity(p.k), p.Exclude)
+	s.allocate(capacity(p.op.Len(), p.k), p.Exclude)
 	return s
 }
 

@@ -31,9 +31,10 @@ const (
 	// blockSize is the number of vectors in a block, which a sparse product takes at once.
 	// A wider one finds more copies of an eigenvalue at once, but needs more products.
 	blockSize = kernel.ProductWidth
-	// The basis holds vectorsPerPair for each pair, and at least spareVectors more than the
-	// pairs. Fewer mean more restarts, and more make each pass over the basis dearer.
-	vectorsPerPair, spareVectors = 2.5, 56
+	// The basis holds vectorsPerPair for each pair, and at least some spare ones more than the
+	// pairs. Fewer mean more restarts, and more make each pass over the basis dearer. On a small
+	// graph the projected problem costs more than the passes, so there is one for rowsPerSpare rows.
+	vectorsPerPair, rowsPerSpare, leastSpare, mostSpare = 2.5, 64, 32, 56
 	// A restart keeps from leastKeptShare to leastKeptShare + keptShareRange of the spare room.
 	leastKeptShare, keptShareRange = 0.2, 0.5
 	// The basis doubles after every restartsPerWidening restarts. Beyond maxBasisVectors
