@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/latentgraph/latentgraph"
+	"github.com/latentgraph/latentgraph/estimate"
 	"github.com/latentgraph/latentgraph/graph"
 	"github.com/latentgraph/latentgraph/internal/dataset"
 	"github.com/latentgraph/latentgraph/internal/rankstat"
@@ -104,5 +105,29 @@ func TestRealShortListsGetManyAxes(t *testing.T) {
 	m := testkit.Must(latentgraph.Recover(t.Context(), g, &latentgraph.Options{Seed: 1}))(t)
 	if axes := m.Coords().RawMatrix().Cols; axes < 16 {
 		t.Errorf("got %d axes and %v", axes, m.Fit())
+	}
+}
+
+// Many true arcs of these short lists have no support, and some are all that holds a cluster to the rest.
+func TestRealCatalogueStaysWhole(t *testing.T) {
+	g, _, err := graph.ReadFile(testkit.Data(t, "amazon-dvd/arcs.csv"), nil)
+	testkit.Check(t, err)
+	trusted := testkit.Must(estimate.Trusted(t.Context(), g, nil))(t)
+	if got, want := testkit.Must(graph.WeakComponents(trusted))(t).Sizes, testkit.Must(graph.WeakComponents(g))(t).Sizes; !slices.Equal(got, want) {
+		t.Errorf("got %d components, want %d", len(got), len(want))
+	}
+}
+
+// No layout meets most of these arcs, so a refinement that went on would move every vertex.
+func TestRealPoorFitStaysInPlace(t *testing.T) {
+	skipWhenShort(t)
+	g, _, err := graph.ReadFile(testkit.Data(t, "word-association/arcs.csv"), nil)
+	testkit.Check(t, err)
+	first := testkit.Must(latentgraph.Recover(t.Context(), g, nil))(t)
+	again := testkit.Must(latentgraph.Recover(t.Context(), g, &latentgraph.Options{Start: first}))(t)
+	var moves mat.Dense
+	moves.Sub(again.Coords(), first.Coords())
+	if moved := mat.Norm(&moves, 2) / mat.Norm(first.Coords(), 2); moved > 0.01 {
+		t.Errorf("the layout moved by %.3f of its size", moved)
 	}
 }

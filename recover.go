@@ -79,7 +79,10 @@ func (r *recovery) screen(ctx context.Context) (err error) {
 		return err
 	}
 	r.trusted, err = estimate.Trusted(ctx, r.merged, r.estimateOptions())
-	return err
+	if err != nil {
+		return err
+	}
+	return r.keepApart(ctx)
 }
 
 func (r *recovery) measure(ctx context.Context) (err error) {

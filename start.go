@@ -3,12 +3,17 @@
 package latentgraph
 
 import (
+	"cmp"
+	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/latentgraph/latentgraph/graph"
 	"github.com/latentgraph/latentgraph/internal/fault"
+	"github.com/latentgraph/latentgraph/internal/parallel"
 	"github.com/latentgraph/latentgraph/internal/sparse"
 	"github.com/latentgraph/latentgraph/mds"
 )
@@ -52,6 +57,27 @@ func (r *recovery) startVertex(i int) int {
 		return v
 	}
 	return -1
+}
+
+// keepApart sets aside the arcs that Start had set aside between its pieces. To join
+// two pieces would move one, though none of its lists has changed.
+func (r *recovery) keepApart(ctx context.Context) (err error) {
+	if r.Start == nil || slices.Equal(r.Start.piece, r.Start.component) {
+		return nil
+	}
+	team := parallel.NewTeam(ctx, r.Workers)
+	defer team.Close()
+	old, arcs := r.Start, sparse.Of(r.trusted)
+	between := make([]bool, len(arcs.Col))
+	for i := range arcs.Len() {
+		tail := r.startVertex(i)
+		for arc := arcs.Start[i]; arc < arcs.Start[i+1] && tail >= 0; arc++ {
+			head := r.startVertex(int(arcs.Col[arc]))
+			between[arc] = head >= 0 && old.piece[tail] != old.piece[head] && old.hasArc(tail, head)
+		}
+	}
+	r.trusted, err = graph.Compile(arcs.Without(team, between))
+	return cmp.Or(team.Err(), err)
 }
 
 // anchors returns the renumbered vertices that lay in the piece of Start which

@@ -109,6 +109,9 @@ func (d *detourSearch) review() (dirt float32) {
 	if 2*len(left) < len(backed) { // The class is mostly true.
 		bridges = slices.Concat(left, paired)
 	}
+	if overChance*strayShare < 1 { // So are all the marked arcs.
+		bridges = slices.Concat(bridges, unpaired)
+	}
 	d.reconnect(bridges)
 	d.setStanding(slices.DeleteFunc(marked, func(a suspect) bool { return d.stray[a.arc] }), unmarked)
 

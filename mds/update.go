@@ -30,8 +30,8 @@ type Earlier struct {
 // has changed, and takes a fraction of the time of [Refine].
 //
 // A new vertex starts at the mean of its neighbours. A component that was refined
-// is then adjusted to its arcs while its shape is held still, and any other stays
-// as it is. Where components have merged, the smaller ones move. A wholly new one
+// is then adjusted to its arcs while its shape is held still, unless many of them cannot
+// be met. Any other stays as it is. Where components have merged, the smaller ones move. A wholly new one
 // is laid out as by Refine, beside the rest. Of the options it refuses MinAxes,
 // MaxAxes and ScaleDim. The result has no Spectrum, and nothing is held out.
 func Update(ctx context.Context, g graph.Graph, scale []float64, earlier *Earlier, opt *RefineOptions) (*Layout, error) {
@@ -142,6 +142,11 @@ func (s *selection) adjust(known []int32, refinedScale bool) error {
 	l, err := s.solver.Adjust(s.coords, s.meter)
 	if err != nil {
 		return err
+	}
+	// Where so many arcs cannot be met, every vertex is still being pulled, and would move for no change of its own.
+	if l.Missed > noisyMissed {
+		s.refinedCoords = true
+		return nil
 	}
 	back, err := Procrustes(pickRows(s.coords, known), pickRows(l.Coords, known), nil)
 	if err != nil || back.Scale == 0 {
