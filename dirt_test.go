@@ -305,6 +305,16 @@ func TestSortedAndRepeatedData(t *testing.T) {
 			}
 		}
 	})
+	t.Run("lattice", func(t *testing.T) {
+		points := mat.NewDense(2500, 2, nil)
+		for v := range 2500 {
+			points.SetRow(v, []float64{float64(v % 50), float64(v / 50)})
+		}
+		m := testkit.Must(latentgraph.Recover(t.Context(), testkit.Must(graph.Radius(t.Context(), points, 1.1, nil))(t), nil))(t)
+		if e := coordsError(t, points, m); e > 0.015 {
+			t.Errorf("the error is %v; %v", e, m.Fit())
+		}
+	})
 	t.Run("rounded to a tenth", func(t *testing.T) {
 		skipWhenShort(t)
 		points := synth.Gaussian(3000, 2, 26)

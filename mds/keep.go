@@ -19,8 +19,9 @@ import (
 const (
 	// The logarithms of radii and scales usually differ by a standard deviation of
 	// 0.05 to 0.25. Beyond mostDisagreement the layout is a distorted projection,
-	// as of a sphere in the plane. So it is if curvature explains mostWarp of that.
-	mostDisagreement, mostWarp = 0.45, 0.4
+	// as of a sphere in the plane. So it is if curvature explains mostWarp of that,
+	// unless they differ by under leastDisagreement, which leaves nothing to explain.
+	leastDisagreement, mostDisagreement, mostWarp = 0.05, 0.45, 0.4
 	// A layout that predicts exactShare of the arcs is the geometry itself.
 	exactShare = 0.85
 	// Crumpling alone lets a layout predict up to crumpleGain more of them.
@@ -50,7 +51,7 @@ func (s *selection) finish(rough, best candidate) error {
 		return nil
 	}
 	s.review()
-	if flat && s.solver.Warp() > mostWarp*disagreement {
+	if flat && disagreement > leastDisagreement && s.solver.Warp() > mostWarp*disagreement {
 		return nil
 	}
 	s.dim = dim
