@@ -25,12 +25,14 @@ const doubtfulShare, doubtfulDeviations = 1.0 / 3, 1.75
 // Over searchableShare, up to some 15 dimensions, a search for a detour tells sound arcs from strays,
 // so an arc with neither support nor an opposite is always in doubt. Over foldingShare, up to some 4 dimensions,
 // one stray can fold a layout, so even an arc that a single other stray could support is.
-const searchableShare, foldingShare = 0.2, 0.7
+// Neither holds in a component so small that the mean is under supportOverChance times that of random
+// lists. Sound arcs there have detours no shorter than strays do.
+const searchableShare, foldingShare, supportOverChance = 0.2, 0.7, 100
 
 // A graph of lists shorter than shortestScreened falls apart at any loss, so those are left whole.
 const shortestScreened = 4
 
-// Under baselessShare of that bound, an arc has practically no support. One with a
+// Under baselessShare of the bound of doubt, an arc has practically no support. One with a
 // little is a true arc at the edge of the data, unless strays are many enough to
 // support one another. So it is in doubt only in a list with several baseless
 // arcs, or where commonDirt of the lists have one. If over junkShare of a list is
@@ -169,14 +171,21 @@ func (s *screening) markDoubtful() bool {
 
 func (s *screening) markComponent(team *parallel.Team, members []int32) {
 	share, mean := s.usualShare(members)
+	// A neighbour would be a witness by chance if either end of the arc listed it at random.
+	chance := 2 * float64(len(s.arcs.Col)) / float64(s.arcs.Len()) / float64(len(members))
+	large := mean >= supportOverChance*chance
+	// Each other neighbour has two chances to be a witness, so the count is binomial. A small component
+	// keeps the wider variance of a Poisson count, since no search there would take sound arcs back.
+	dispersion := 1.0
+	if large {
+		dispersion = max(1-share/2, 0)
+	}
 	doubtful := func(v int32) float32 {
 		if s.arcs.Degree(int(v)) < outliningList {
 			return 0
 		}
 		usual := share * float64(max(s.length[v]-1, 0))
-		// Each other neighbour has two chances to be a witness, so the count is binomial.
-		deviation := math.Sqrt(usual * max(1-share/2, 0))
-		return float32(min(doubtfulShare*usual, usual-doubtfulDeviations*deviation))
+		return float32(min(doubtfulShare*usual, usual-doubtfulDeviations*math.Sqrt(dispersion*usual)))
 	}
 	mark := func(v int32, bound float32) {
 		for arc := s.arcs.Start[v]; arc < s.arcs.Start[v+1]; arc++ {
@@ -204,7 +213,7 @@ func (s *screening) markComponent(team *parallel.Team, members []int32) {
 				mark(v, (1+doubtPerDirt*s.dirt)*doubtful(v))
 			}
 			switch {
-			case s.arcs.Degree(int(v)) < shortestScreened:
+			case s.arcs.Degree(int(v)) < shortestScreened || !large:
 			case s.foldable[v] && s.dirty[v] && doubtful(v) > 0:
 				s.markOneWay(int(v), pairSupport)
 			case mean > searchableShare:

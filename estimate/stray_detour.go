@@ -90,7 +90,7 @@ func (d *detourSearch) review() (dirt float32) {
 	d.acquitIfClean(backed, lone)
 	backed, lone = d.stillMarked(backed), d.stillMarked(lone)
 	if overChance*strayShare > 1 {
-		backed, lone = slices.DeleteFunc(backed, d.canSpare), slices.DeleteFunc(lone, d.canSpare)
+		backed, lone = d.ofShortLists(backed), d.ofShortLists(lone)
 	}
 
 	// So many strays have a short detour by chance, and about as many have a witness.
@@ -136,10 +136,17 @@ func (s *screening) stillMarked(arcs []suspect) []suspect {
 	return slices.DeleteFunc(slices.Clone(arcs), func(a suspect) bool { return !s.stray[a.arc] })
 }
 
-// canSpare reports whether the tail keeps an ample list without its marked arcs.
-func (s *screening) canSpare(a suspect) bool {
-	marked, _ := s.countMarked(int(a.tail))
-	return s.arcs.Degree(int(a.tail))-marked >= ampleList
+// ofShortLists drops the arcs whose tails keep an ample list without their marked ones.
+func (s *screening) ofShortLists(arcs []suspect) []suspect {
+	tail, kept := -1, 0
+	return slices.DeleteFunc(arcs, func(a suspect) bool {
+		if int(a.tail) != tail { // The arcs come by tail, so even a hub's list is counted once.
+			tail = int(a.tail)
+			marked, _ := s.countMarked(tail)
+			kept = s.arcs.Degree(tail) - marked
+		}
+		return kept >= ampleList
+	})
 }
 
 func (d *detourSearch) locate(arcs []suspect) {

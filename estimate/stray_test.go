@@ -102,3 +102,13 @@ func ExampleMergeCopies() {
 	fmt.Println(original, merged.AppendOut(nil, 8))
 	// Output: [0 0 0 0 0 0 0 0 8 9] [0 9]
 }
+
+// In a small graph of short lists, a sound arc without support has no shorter detour than a stray.
+func TestSmallGraphsKeepTheirShortLists(t *testing.T) {
+	for _, c := range []struct{ n, dim, k int }{{100, 5, 5}, {500, 10, 4}, {1500, 20, 5}} {
+		g := testkit.Must(graph.KNN(t.Context(), synth.Gaussian(c.n, c.dim, 81), c.k, nil))(t)
+		if kept := testkit.Must(estimate.Trusted(t.Context(), g, nil))(t).NumArcs(); 100*kept < 99*g.NumArcs() {
+			t.Errorf("%+v: %d of %d arcs are kept", c, kept, g.NumArcs())
+		}
+	}
+}
