@@ -23,7 +23,7 @@ const (
 	clearGain = 1.5
 	// A rough layout that predicts guideShare of the arcs leads the refinement to a
 	// good one. Under uselessShare there is no geometry to refine.
-	guideShare, uselessShare = 0.3, 0.05
+	guideShare, uselessShare = 0.25, 0.05
 	// A rough layout that predicts ampleShare may have axes to spare.
 	ampleShare = 0.45
 	// A layout that predicts nearlyEqual times as many arcs as another is as good.
